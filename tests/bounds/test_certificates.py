@@ -1,11 +1,15 @@
-"""What `solve --save` writes, `verify` accepts, and it rejects any change to it."""
+"""The rules confirm what `solve` finds, and `verify` rejects any change to what it saves."""
 
 import json
 import shlex
+from dataclasses import replace
 
 import pytest
 
 from workbench import solve, verify
+from workbench.bounds.catalogue import CATALOGUE
+from workbench.bounds.search import region_of
+from workbench.bounds.solution import solve_bound
 
 
 @pytest.mark.parametrize(
@@ -48,3 +52,57 @@ def test_a_changed_certificate_is_rejected(tmp_path, old, new):
 def test_an_undecided_answer_writes_nothing(cli, tmp_path):
     run = cli("solve", "m + sqrt(m) + ln(m) >= a", "--for", "m", "--save", tmp_path / "a.json")
     assert run.status == 2 and not (tmp_path / "a.json").exists()
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_each_bound_is_checked_without_being_saved(name):
+    entry = CATALOGUE[name]
+    usual = solve_bound(name, entry.example, entry.usual)
+    values = {**entry.example, entry.usual: usual.value.rounded(3)}
+    for symbol in values:
+        others = {other: value for other, value in values.items() if other != symbol}
+        assert solve_bound(name, others, symbol).checked, symbol
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "haussler H=10 m=10^6 eps=0.1",
+        "vc-uniform d=1 m=100 eps=0.1",
+        "'2*m = 7'",
+        "'2^(2^m) >= m^5'",
+        "hoeffding --for eps",
+    ],
+)
+def test_unusual_answers_are_checked_too(line):
+    words = shlex.split(line.replace("--for eps", ""))
+    result = solve(*words, for_="eps" if "--for" in line else None)
+    assert result.to_json()["checked"] and "separate check" not in str(result)
+
+
+def test_an_answer_that_no_rule_confirms_says_so():
+    result = solve("ln(x) <= x/e")
+    assert result.relation == "always" and not result.to_json()["checked"]
+    assert "separate check" in " ".join(str(result).split())
+
+
+@pytest.mark.parametrize("shift", [-1, 1])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("haussler", "H=973", "eps=0.1", "delta=0.05"),
+        ("vc-vapnik", "d=3", "eps=0.1", "delta=0.05"),
+        ("x + ln(x) >= 30",),
+    ],
+)
+def test_a_faulty_search_gives_no_answer(monkeypatch, words, shift):
+    def shifted(*question):
+        region, found = region_of(*question)
+        last = region.pieces[-1]
+        low = replace(last.low, number=last.low.number + shift)
+        return replace(region, pieces=(*region.pieces[:-1], replace(last, low=low))), found
+
+    assert solve(*words).value
+    monkeypatch.setattr("workbench.bounds.solution.region_of", shifted)
+    result = solve(*words)
+    assert (result.relation, result.value, result.to_json()["undecided"]) == (None, None, True)

@@ -1,22 +1,27 @@
-"""A solution that has been found, as a proof that `verify` can check again."""
+"""What a search found, as a proof: the steps of a formula, or a set of solutions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from workbench.algebra.signs import Context
+from workbench.bounds.problem import Problem
 from workbench.bounds.rules import ReadOff, SignChart, Solved
-from workbench.bounds.solution import Solution
 from workbench.deadline import Deadline
-from workbench.errors import InputError
+from workbench.errors import TimeUp
 from workbench.inequalities.implication.facts import given_of
 from workbench.inequalities.rearranging.moves import Stuck, take_logs
-from workbench.inequalities.rearranging.rules.steps import Chain, Follows, Rewrite, Step
+from workbench.inequalities.rearranging.rules.steps import Chain, Follows, Step
 from workbench.inequalities.sign_chart.checking import Stretch
-from workbench.inequalities.sign_chart.regions import Region
+from workbench.inequalities.sign_chart.regions import Piece, Region
 from workbench.notation.symbols import Domain
-from workbench.proof.kernel import Proof, Rejected
+from workbench.proof.kernel import Contradicted, Proof, Rejected
+
+# Bisection takes about a millisecond. Where the two sides touch, it cannot finish.
+CHART_SECONDS = 1.0
+JUST_PAST = 1 + Fraction(1, 2**45)
 
 
 def confirmed(steps: Sequence[Step], context: Context, deadline: Deadline) -> Proof[Follows]:
@@ -28,57 +33,89 @@ def confirmed(steps: Sequence[Step], context: Context, deadline: Deadline) -> Pr
     return Proof(Chain(tuple(proofs)), deadline)
 
 
-def certified(solution: Solution, deadline: Deadline) -> Proof[Any]:
-    """The number, or else the formula. Raises InputError if there is none that can be proved."""
-    problem = solution.problem
-    with suppress(Rejected):
-        if solution.region is None and solution.formula:
-            steps = solution.steps or [Rewrite(problem.statement, problem.statement)]
-            return confirmed(steps, problem.context, deadline)
-    if solution.valid and solution.relation:
-        for proof in _attempts(solution, _domain(solution, solution.valid), deadline):
-            if _agrees(proof.conclusion, solution):
+@dataclass(frozen=True)
+class Finding:
+    """The solution set that a search found where the bound is valid, for the rules to confirm."""
+
+    problem: Problem
+    unknown: str
+    valid: Domain
+    region: Region
+
+    def proof(self, steps: Sequence[Step], deadline: Deadline) -> Proof[Solved] | None:
+        """Bisection comes first, as it needs no sympy. Raises Contradicted if the set is wrong."""
+        return (
+            self._charted(deadline)
+            or self.read_off(steps, deadline)
+            or self._charted(deadline, in_logs=True)
+        )
+
+    def read_off(self, steps: Sequence[Step], deadline: Deadline) -> Proof[Solved] | None:
+        """From the formula that these steps lead to."""
+        domain = self.valid if self._threshold is None else _up_to(self.valid, None)
+        with suppress(Rejected):
+            chain = self._chain(steps, domain, deadline) if steps else None
+            proof = Proof(ReadOff(*self._question, domain, chain), deadline)
+            if _is_same(proof.conclusion.region, self.region, domain):
                 return proof
-    raise InputError("There is no certificate to save: no proof of this answer could be written.")
+        return None
+
+    def _charted(self, deadline: Deadline, in_logs: bool = False) -> Proof[Solved] | None:
+        domain, past = self.valid, self._threshold
+        try:
+            if past is not None:  # Farther on, the bound may have no value.
+                domain = _up_to(domain, past * JUST_PAST if isinstance(past, Fraction) else None)
+            pieces = _stretches(self.region.pieces, domain)
+            gaps = _stretches(self.region.gaps, domain)
+            chain = None
+            if in_logs:
+                context = self.problem.context.restricted(self.unknown, domain)
+                chain = self._chain([take_logs(self.problem.statement, context)], domain, deadline)
+            rule = SignChart(*self._question, domain, chain, pieces, gaps)
+            return Proof(rule, deadline.within(CHART_SECONDS))
+        except Contradicted:
+            if past is None:
+                raise
+        except (Rejected, Stuck, TimeUp):
+            deadline.check()
+        return None
+
+    def _chain(self, steps: Sequence[Step], domain: Domain, deadline: Deadline) -> Proof[Follows]:
+        return confirmed(steps, self.problem.context.restricted(self.unknown, domain), deadline)
+
+    @property
+    def _question(self) -> tuple[Any, str, Any]:
+        return self.problem.statement, self.unknown, tuple(self.problem.values.items())
+
+    @property
+    def _threshold(self) -> Any:
+        """Where a vacuous bound on a probability starts or stops holding, which is past 1."""
+        if not self.problem.is_probability(self.unknown) or self.valid.high != 1:
+            return None
+        for piece in self.region.pieces:
+            if piece.low and piece.low.is_at_least(1):
+                return piece.low.number
+            if piece.high and piece.high.exceeds(1):
+                return piece.high.number
+        return None
 
 
-def _domain(solution: Solution, valid: Domain) -> Domain:
-    """A vacuous probability lies past 1, and an equation's root may not be whole."""
-    value = solution.value
-    if value and solution.problem.is_probability(solution.symbol) and value.is_at_least(1):
-        return replace(valid, high=None, high_open=False)
-    return replace(valid, whole=False) if value and not value.whole else valid
+def _up_to(domain: Domain, high: Fraction | None) -> Domain:
+    return replace(domain, high=high, high_open=False)
 
 
-def _attempts(solution: Solution, domain: Domain, deadline: Deadline) -> Iterator[Proof[Solved]]:
-    problem, unknown = solution.problem, solution.symbol
-    question = problem.statement, unknown, tuple(problem.values.items()), domain
-    context = problem.context.restricted(unknown, domain)
-    with suppress(Rejected):
-        chain = confirmed(solution.steps, context, deadline) if solution.steps else None
-        yield Proof(ReadOff(*question, chain), deadline)
-    with suppress(Rejected):
-        yield Proof(SignChart(*question, None, *_stretches(solution, domain)), deadline)
-    with suppress(Rejected, Stuck):
-        logarithms = confirmed([take_logs(problem.statement, context)], context, deadline)
-        yield Proof(SignChart(*question, logarithms, *_stretches(solution, domain)), deadline)
+def _stretches(pieces: Sequence[Piece], domain: Domain) -> tuple[Stretch, ...]:
+    found = (Stretch.of(piece, domain.whole) for piece in pieces)
+    return tuple(replace(each, values=each.values.within(domain)) for each in found)
 
 
-def _stretches(
-    solution: Solution, domain: Domain
-) -> tuple[tuple[Stretch, ...], tuple[Stretch, ...]]:
-    """The pieces and the gaps. A limit is printed erring outwards, so it is turned back."""
-    region, entry = solution.region or Region(()), solution.problem.entry
-    pieces = (each.outwards() if entry and not entry.is_goal else each for each in region.pieces)
-    return (
-        tuple(Stretch.of(piece, domain.whole) for piece in pieces),
-        tuple(Stretch.of(gap, domain.whole) for gap in region.gaps),
-    )
-
-
-def _agrees(proved: Solved, solution: Solution) -> bool:
-    pieces, value = proved.region.pieces, solution.value
-    if solution.region is None or len(proved.region.gaps) > len(solution.region.gaps):
+def _is_same(proved: Region, found: Region, domain: Domain) -> bool:
+    """To 15 digits. The search may have followed a piece past the end of the domain."""
+    if found.gaps or len(proved.pieces) != len(found.pieces):
         return False
-    ends = [end for piece in pieces for end in (piece.low, piece.high) if end]
-    return len(pieces) == len(solution.pieces) and (not value or any(map(value.is_close_to, ends)))
+    for one, other in zip(proved.pieces, found.pieces, strict=True):
+        high = other.high or Piece.of(domain).high
+        for end, claimed in (one.low, other.low), (one.high, high):
+            if not (end.is_close_to(claimed) if end and claimed else end is claimed):
+                return False
+    return True

@@ -12,7 +12,7 @@ from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.signs import Context
 from workbench.algebra.terms import call, depends, swapped
-from workbench.bounds.wording.quantities import joined, piece_math
+from workbench.bounds.quantities import joined, piece_math
 from workbench.deadline import Deadline
 from workbench.document.model import Text, plain
 from workbench.document.prose import listed, maths, say

@@ -2,28 +2,32 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.rounding import Rounding, Value, value_of
 from workbench.algebra.terms import add, depends
 from workbench.bounds.catalogue import Meaning
+from workbench.bounds.certifying import Finding, confirmed
 from workbench.bounds.naming import TRAIN_ERROR
 from workbench.bounds.problem import Problem, listed, read_problem
 from workbench.bounds.ranges import narrowed
 from workbench.bounds.reading import reading
+from workbench.bounds.rules import Solved
 from workbench.bounds.search import region_of
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.inequalities.rearranging.isolation import Rearrangement, isolate, rearrangements
-from workbench.inequalities.rearranging.rules.steps import Step
+from workbench.inequalities.rearranging.rules.steps import Rewrite, Step
 from workbench.inequalities.sign_chart.regions import Piece, Region, formula_set
 from workbench.notation.definitions import has_jumps
 from workbench.notation.symbols import ROLES, Domain, Role
 from workbench.notation.tree import Comparison, Number, Term
+from workbench.proof.kernel import Contradicted, Proof, Rejected
 
 RELATIONS = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "="}
 TYPICAL_OTHERS = (Fraction(1, 20), Fraction(100))
@@ -40,6 +44,8 @@ class Solution:
     region: Region | None = None  # None if other symbols have no value either
     valid: Domain | None = None  # where the bound is a theorem
     found: Rearrangement | None = None  # if the search for the number came across it
+    finding: Finding | None = field(default=None, compare=False)
+    checked: Proof[Solved] | None = field(default=None, compare=False)  # of the solution set
 
     @property
     def low(self) -> Value | None:
@@ -125,6 +131,17 @@ class Solution:
     def steps(self) -> tuple[Step, ...]:
         return self.rearrangement.steps
 
+    def proof(self, deadline: Deadline) -> Proof[Any] | None:
+        """Of the number, by way of its formula if it has one; or else of the formula."""
+        if self.finding and self.relation:
+            proof = self.finding.read_off(self.steps, deadline) or self.checked
+            return proof or self.finding.proof((), deadline.patiently())
+        with suppress(Rejected):
+            if self.region is None and self.formula:
+                same = Rewrite(self.problem.statement, self.problem.statement)
+                return confirmed(self.steps or [same], self.problem.context, deadline)
+        return None
+
     @cached_property
     def unrounded(self) -> Value | None:
         """The value of the formula, before it is made whole or cut to the symbol's range."""
@@ -171,11 +188,11 @@ def solve_problem(problem: Problem, deadline: Deadline | None = None) -> Solutio
         return _symbolic(problem, unknown, deadline)
     domain = narrowed(problem, problem.domains[unknown], problem.where, deadline)
     valid = narrowed(problem, domain, problem.conditions, deadline)
-    region, found = region_of(problem, unknown, valid, deadline)
-    is_rounded_equation = valid.whole and problem.statement.relation == "==" and not region.pieces
-    if is_rounded_equation and not region.gaps and not has_jumps(problem.statement):
-        reals, found = region_of(problem, unknown, replace(valid, whole=False), deadline)
-        region = region if reals.gaps else reals
+    finding, found = _searched(problem, unknown, valid, deadline)
+    try:
+        region, checked = finding.region, finding.proof(found.steps if found else (), deadline)
+    except Contradicted:
+        region, checked = Region((), (Piece.of(valid),)), None
     relation, piece = reading(problem, unknown, region, domain, valid)
     entry = problem.entry
     if entry and entry.meaning is Meaning.EXACT and piece and unknown == entry.usual:
@@ -185,7 +202,21 @@ def solve_problem(problem: Problem, deadline: Deadline | None = None) -> Solutio
     if entry and not entry.is_goal:
         piece = piece and piece.outwards()
         region = replace(region, pieces=tuple(each.outwards() for each in region.pieces))
-    return Solution(problem, unknown, relation, piece, region, valid, found)
+    return Solution(problem, unknown, relation, piece, region, valid, found, finding, checked)
+
+
+def _searched(
+    problem: Problem, unknown: str, valid: Domain, deadline: Deadline
+) -> tuple[Finding, Rearrangement | None]:
+    """An equation with no whole root is solved among the reals."""
+    region, found = region_of(problem, unknown, valid, deadline)
+    is_rootless = valid.whole and problem.statement.relation == "==" and region == Region(())
+    if is_rootless and not has_jumps(problem.statement):
+        reals = replace(valid, whole=False)
+        roots, found = region_of(problem, unknown, reals, deadline)
+        if not roots.gaps:
+            return Finding(problem, unknown, reals, roots), found
+    return Finding(problem, unknown, valid, region), found
 
 
 def _require_gap(problem: Problem, deadline: Deadline) -> None:

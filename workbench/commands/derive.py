@@ -128,13 +128,14 @@ def derived(problem: Problem, deadline: Deadline, opening: str | None = None) ->
         try:
             if problem.entry and is_argued(problem):
                 theorems.require_same_bound(problem.entry, script_of(problem.entry), deadline)
-            if solution.steps:
+            if solution.steps and (solution.region or not solved.checked):
                 confirmed(solution.steps, problem.context, deadline)
             if opening is not None:
                 opened = _opened(steps, problem, opening, deadline)  # type: ignore[assignment]
         except Rejected as fault:
             doubt = f"The derivation could not be confirmed. {fault}"
-    return DeriveResult(solution, solved.scalings, deadline.remaining(), steps, opened, doubt)
+    found = solution, solved.scalings, deadline.remaining(), solved.checked
+    return DeriveResult(*found, steps, opened, doubt)
 
 
 def _opened(

@@ -28,6 +28,7 @@ from workbench.document.model import Document, Paragraph
 from workbench.document.result import Result, Status, json_whole
 from workbench.document.usage import command
 from workbench.proof.certificates import write_certificate
+from workbench.proof.writing import UNCHECKED
 
 PROOF_SECONDS = 300
 
@@ -74,6 +75,7 @@ class ShatterResult(Result):
             "realised": self.realised,
             "undecided": json_whole(self.undecided),
             "missing": self.missing,
+            "checked": self.shattering.checked,
             "hypotheses": [
                 {
                     "labels": json_labels(labelling, len(points)),
@@ -90,6 +92,7 @@ class ShatterResult(Result):
             *degeneracy_blocks(cls),
             *map(Paragraph, self.given.notes),
             *shattering_blocks(self.shattering),
+            *[UNCHECKED] * (not self.shattering.checked and not self.undecided),
         )
         return Document("Shattering", blocks, cls.name)
 
@@ -137,6 +140,7 @@ class LabellingResult(Result):
             "hypothesis": self.hypothesis,
             "conflict": self.conflict,
             "smallest": found.is_smallest,
+            "checked": found.checked,
         }
 
     def document(self) -> Document:
@@ -145,6 +149,7 @@ class LabellingResult(Result):
             *class_blocks(cls),
             *map(Paragraph, self.given.notes),
             *separation_blocks(self.separation),
+            *[UNCHECKED] * (not self.separation.checked and self.realisable is not None),
         )
         return Document("One labelling", blocks, cls.name)
 

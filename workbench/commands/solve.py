@@ -22,6 +22,7 @@ from workbench.notation.printing import to_text
 from workbench.notation.values import assignments
 from workbench.notation.words import shortened
 from workbench.proof.kernel import Proof
+from workbench.proof.writing import UNCHECKED
 
 DEFAULT_SECONDS = 120
 
@@ -31,6 +32,7 @@ class SolveResult(Result):
     solution: Solution
     scalings: tuple[Scaling, ...] = ()
     timeout: float | None = field(default=None, compare=False)  # what is left for a certificate
+    checked: bool = False  # whether a rule has confirmed what the search found
 
     @property
     def symbol(self) -> str:
@@ -97,9 +99,9 @@ class SolveResult(Result):
         return Status.UNDECIDED if self.relation is None else Status.ANSWERED
 
     def proof(self, deadline: Deadline) -> Proof[Any]:
-        from workbench.bounds.certifying import certified
-
-        return certified(self.solution, deadline)
+        if proof := self.solution.proof(deadline):
+            return proof
+        raise InputError("There is no certificate to save: no rule could confirm this answer.")
 
     def derivation_blocks(self) -> tuple[Block, ...]:
         return ()
@@ -112,7 +114,7 @@ class SolveResult(Result):
 
     def to_json(self) -> dict[str, Any]:
         fields = ["symbol", "relation", "value", "formula", "vacuous"]
-        fields += ["strict", "provided", "scaling"]
+        fields += ["strict", "provided", "scaling", "checked"]
         fields += ["low", "high"] * (self.relation == "between")
         fields += ["also"] * bool(self.also)
         fields += ["risk"] * (self.solution.problem.train_error is not None)
@@ -124,6 +126,8 @@ class SolveResult(Result):
     def document(self) -> Document:
         entry = self.solution.problem.entry
         blocks = solution_blocks(self.solution, self.derivation_blocks(), self.scalings)
+        if not self.checked and (self.solution.region or self.solution.formula) and self.relation:
+            blocks += (UNCHECKED,)
         if entry is None:
             return Document(f"Solving for {self.symbol}", blocks)
         return Document(f"{entry.name}, solved for {self.symbol}", blocks, entry.summary)
@@ -192,7 +196,9 @@ def answered(problem: Problem, deadline: Deadline) -> SolveResult:
         solution = solve_problem(problem, deadline)
         # What is worked out on demand is worked out now, while the time limit still holds.
         solution.unrounded  # noqa: B018
-    return SolveResult(solution, scalings(solution, deadline), deadline.remaining())
+        proof = solution.checked if solution.region else solution.proof(deadline)
+    laws = scalings(solution, deadline)
+    return SolveResult(solution, laws, deadline.remaining(), proof is not None)
 
 
 def pose(

@@ -15,6 +15,10 @@ class Rejected(Exception):
     """The evidence does not establish its claim. The message names the missing condition."""
 
 
+class Contradicted(Rejected):
+    """The claim was shown to be false, and not merely left unproved."""
+
+
 def require(condition: object, otherwise: str) -> None:
     if not condition:
         raise Rejected(otherwise)

@@ -7,6 +7,12 @@ from workbench.document.model import Block, Bullets, Paragraph, Text, plain
 from workbench.document.prose import listed
 from workbench.proof.kernel import Proof
 
+UNCHECKED = Paragraph(
+    "This answer was worked out exactly, but it was too large or too delicate for the second, "
+    "separate check that most answers get.",
+    about_tool=True,
+)
+
 
 def numbered_lines(steps: Sequence[Proof[Any]]) -> Iterator[Block]:
     """Each step with its reason, and the earlier lines that it uses. Longer arguments follow."""

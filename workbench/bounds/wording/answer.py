@@ -8,9 +8,9 @@ from fractions import Fraction
 from workbench.algebra.numbers.rounding import DIGITS, LONGEST_WHOLE, Rounding, value_of, value_term
 from workbench.algebra.terms import ONE, depends, number
 from workbench.bounds.catalogue import Meaning
+from workbench.bounds.quantities import joined, one_sided, piece_math, with_value
 from workbench.bounds.scaling import Scaling
 from workbench.bounds.solution import Solution
-from workbench.bounds.wording.quantities import joined, one_sided, piece_math, with_value
 from workbench.bounds.wording.scaling import scaling_blocks
 from workbench.bounds.wording.statement import assumption_blocks, folded, statement_blocks
 from workbench.document.model import (

@@ -8,9 +8,9 @@ from workbench.algebra.numbers.rounding import Value, value_term
 from workbench.bounds.curves import Curve
 from workbench.bounds.figure import curve_figure
 from workbench.bounds.problem import Problem
+from workbench.bounds.quantities import joined
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording.answer import answer_math
-from workbench.bounds.wording.quantities import joined
 from workbench.document.model import Block, Paragraph, Table, Text
 from workbench.document.prose import maths, say
 from workbench.notation.tree import Comparison, Name

@@ -6,10 +6,10 @@ from typing import Any
 
 from workbench.bounds.derivation import Line, assumes, is_argued, script_of
 from workbench.bounds.problem import Problem
+from workbench.bounds.quantities import joined
 from workbench.bounds.scaling import Scaling
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording.answer import conclusion_blocks
-from workbench.bounds.wording.quantities import joined
 from workbench.bounds.wording.scaling import scaling_sentence
 from workbench.bounds.wording.statement import assumption_blocks, folded, statement_blocks
 from workbench.document.model import (

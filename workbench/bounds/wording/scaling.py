@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from workbench.algebra.numbers.rounding import value_term
 from workbench.algebra.terms import ONE, TWO, ZERO, factors, negate, number
+from workbench.bounds.quantities import joined
 from workbench.bounds.scaling import Scaling
-from workbench.bounds.wording.quantities import joined
 from workbench.document.model import Block, Bullets, Text
 from workbench.document.prose import say
 from workbench.notation.tree import Name, Operation

@@ -3,7 +3,7 @@
 from workbench.algebra.terms import replaced
 from workbench.bounds.majority import shown
 from workbench.bounds.problem import Problem
-from workbench.bounds.wording.quantities import joined
+from workbench.bounds.quantities import joined
 from workbench.document.model import (
     Block,
     Bullets,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 
 from flint import fmpq
 
@@ -26,7 +27,7 @@ from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import Call, Connective, Name, Number, Term, walk
-from workbench.proof.kernel import Rejected
+from workbench.proof.kernel import Contradicted, Rejected
 
 Labeller = Callable[[Hypothesis], Labelling]
 
@@ -54,7 +55,7 @@ def check_witness(cls: HypothesisClass, witness: Witness, deadline: Deadline) ->
         deadline.check()
         if (found := label(hypothesis)) != labelling:
             claimed = to_bits(labelling, size)
-            raise Rejected(f"The hypothesis for {claimed} gives {to_bits(found, size)}.")
+            raise Contradicted(f"The hypothesis for {claimed} gives {to_bits(found, size)}.")
 
 
 def require_in_domain(cls: HypothesisClass, points: Sequence[Point]) -> None:
@@ -124,28 +125,29 @@ def hull_of(corners: Sequence[Point]) -> Hypothesis:
 
 def _hull_labeller(rows: list[list[Real]]) -> Callable:
     """A hypothesis is the convex hull of the corners (x1, y1), (x2, y2), ..."""
+    sign_of = cache(_sign)  # Most hypotheses have some of the points as their corners.
 
     def label(hypothesis: Mapping) -> Labelling:
         names = [(f"x{n}", f"y{n}") for n in range(1, len(hypothesis) // 2 + 1)]
         if hypothesis.keys() != {name for pair in names for name in pair}:
             raise Rejected("A convex set is given by its corners x1, y1, x2, y2, ...")
         corners = [[prepared(hypothesis[name]) for name in pair] for pair in names]
-        return mask_of(_in_hull(point, corners) for point in rows)
+        return mask_of(_in_hull(point, corners, sign_of) for point in rows)
 
     return label
 
 
-def _in_hull(point: list[Real], corners: list[list[Real]]) -> bool:
+def _in_hull(point: list[Real], corners: list[list[Real]], sign_of: Callable) -> bool:
     """Outside exactly when, seen from the point, all corners lie within less than a half-turn."""
     sides = [
-        [_sign(GAP, u=u, x=x) for u, x in zip(corner, point, strict=True)] for corner in corners
+        [sign_of(GAP, u=u, x=x) for u, x in zip(corner, point, strict=True)] for corner in corners
     ]
     if [0, 0] in sides:
         return True
 
     def follows(i: int, j: int) -> bool:
         (x, y), (ux, uy), (vx, vy) = point, corners[i], corners[j]
-        turn = 0 if i == j else _sign(TURN, x=x, y=y, ux=ux, uy=uy, vx=vx, vy=vy)
+        turn = 0 if i == j else sign_of(TURN, x=x, y=y, ux=ux, uy=uy, vx=vx, vy=vy)
         return turn > 0 or (turn == 0 and sides[i] == sides[j])
 
     places = range(len(corners))

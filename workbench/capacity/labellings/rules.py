@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from random import Random
 from typing import Any
@@ -39,7 +40,7 @@ from workbench.document.model import Text
 from workbench.document.prose import plural
 from workbench.errors import TimeUp
 from workbench.notation.tree import Number
-from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
+from workbench.proof.kernel import Basis, Contradicted, Proof, Rejected, Rule, require
 from workbench.solver.answers import Answer, TooComplex
 
 SQUARE, NESTED = "0,0; 1,0; 0,1; 1,1", "0,0; 3,0; 0,3; 1,1"
@@ -247,12 +248,13 @@ def _refuter(
 ) -> Iterator[Callable[[Labelling, int], int]]:
     """`refute(labelling, among)` gives the points, among those, whose labels already conflict."""
     cls = finite_view(cls) or cls
+    label = cache(lambda: labeller(cls, points))
 
     def refute(labelling: Labelling, among: int) -> int:
         deadline.check()
         places = members(among)
         if isinstance(cls, ConvexSets):
-            hull = labeller(cls, points)(hull_of([points[i] for i in members(labelling & among)]))
+            hull = label()(hull_of([points[i] for i in members(labelling & among)]))
             is_impossible = bool((hull ^ labelling) & among)
         elif isinstance(cls, FiniteClass):
             labels = sum((labelling >> i & 1) << n for n, i in enumerate(places))
@@ -260,11 +262,16 @@ def _refuter(
                 cls.fit([fractions(points[i]) for i in places], labels, deadline) is None
             )
         else:
-            answer, _, places = query.solve({i: bool(labelling >> i & 1) for i in places}, deadline)
+            wanted = {i: bool(labelling >> i & 1) for i in places}
+            answer, values, places = query.solve(wanted, deadline)
             if answer is Answer.UNKNOWN:
                 raise TimeUp
             is_impossible = answer is Answer.UNSAT
-        require(is_impossible, f"The labelling {to_bits(labelling, len(points))} is not ruled out.")
+            # The solver knows sin and exp only by name, so its solution may be none.
+            if not is_impossible and (label()(values) ^ labelling) & among:
+                raise Rejected("The solver cannot rule out a labelling.")
+        if not is_impossible:
+            raise Contradicted(f"The labelling {to_bits(labelling, len(points))} is not ruled out.")
         return sum(1 << i for i in places)
 
     try:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
+from typing import TypeVar
 
 from workbench.capacity.evidence import Census, to_bits
 from workbench.capacity.labellings.dependence import Dependence, hulls_meet
@@ -34,7 +35,7 @@ from workbench.deadline import Deadline
 from workbench.errors import InputError, TimeUp
 from workbench.notation.printing import to_text
 from workbench.progress import announce
-from workbench.proof.kernel import Proof, Rejected
+from workbench.proof.kernel import Contradicted, Proof, Rejected
 from workbench.solver.answers import Answer
 from workbench.solver.queries import satisfy
 
@@ -43,6 +44,9 @@ MAX_LABELLED_POINTS = 2_000
 MAX_REALISED = 200_000
 MISSING_SHOWN = 64
 MAX_EXPLAINED = 12
+MOST_FOR_SOLVER = 8
+# The rules take about as long as the search, so past this many labels they wait for --save.
+MOST_CHECKED, CHECK_SECONDS = 100_000, 3.0
 FIRST_PATIENCE = 1.0
 MOST_FOR_SMALLEST, TRIES_FOR_SMALLEST = 60, 10
 
@@ -52,6 +56,7 @@ class Shattering:
     cls: HypothesisClass
     census: Census
     example: "Separation | None" = None  # What rules out the first labelling that is missing.
+    checked: bool = False  # whether the rules have confirmed it
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -79,7 +84,7 @@ class Shattering:
             return found
         # The solver shares nothing with the search, but is slow on many points.
         with contextlib.suppress(Rejected):
-            if len(self.points) > MAX_EXPLAINED:
+            if len(self.points) > MOST_FOR_SOLVER:
                 return Proof(NoOtherCones(found), deadline)
         return Proof(NoOthers(found), deadline)
 
@@ -95,6 +100,7 @@ class Separation:
     conflict: tuple[int, ...] = ()  # places of points whose labels no hypothesis gives
     is_smallest: bool = False
     hulls: Dependence | None = None  # For half-spaces, on the points of the conflict.
+    checked: bool = False
 
     def proof(self, deadline: Deadline) -> Proof[Labellings]:
         if self.conflict:
@@ -105,6 +111,9 @@ class Separation:
         return Proof(Realised(self.cls, Witness(self.points, found)), deadline)
 
 
+Found = TypeVar("Found", Shattering, Separation)
+
+
 def shatter_points(cls: HypothesisClass, points: Sequence[Point], deadline: Deadline) -> Shattering:
     searched = searchable(cls, points, MAX_POINTS, deadline)
     found = census(searched, points, deadline)
@@ -113,7 +122,23 @@ def shatter_points(cls: HypothesisClass, points: Sequence[Point], deadline: Dead
     if found.missing and len(points) <= MAX_EXPLAINED and not deadline.expired:
         labels = [bool(found.missing[0] >> i & 1) for i in range(len(points))]
         example = separate(cls, points, labels, deadline.within(FIRST_PATIENCE))
-    return Shattering(cls, Census(witness, found.undecided, found.missing), example)
+    result = Shattering(cls, Census(witness, found.undecided, found.missing), example)
+    if result.realised * len(points) > MOST_CHECKED:
+        return result
+    unknown = Census(Witness(tuple(points), {}), 2 ** len(points))
+    return _checked(result, deadline) or Shattering(cls, unknown)
+
+
+def _checked(found: Found, deadline: Deadline) -> Found | None:
+    """None if a rule shows that the search was wrong."""
+    try:
+        with (limit := deadline.within(CHECK_SECONDS)).enforced():
+            found.proof(limit)
+    except Contradicted:
+        return None
+    except (Rejected, TimeUp, KeyboardInterrupt):
+        return found
+    return replace(found, checked=True)
 
 
 def census(
@@ -219,11 +244,11 @@ def separate(
     if len(labels) != len(points):
         raise InputError(f"There are {len(points)} points but {len(labels)} labels: give one each.")
     searched = searchable(cls, points, MAX_LABELLED_POINTS, deadline)
-    found = Separation(cls, tuple(points), mask_of(labels))
+    found = asked = Separation(cls, tuple(points), mask_of(labels))
     with contextlib.suppress(TimeUp, KeyboardInterrupt), deadline.enforced():
-        for better in _separations(searched, found, deadline):
+        for better in _separations(searched, asked, deadline):
             found = better
-    return found
+    return asked if found is asked else _checked(found, deadline) or asked
 
 
 def _separations(

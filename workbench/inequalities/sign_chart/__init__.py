@@ -2,5 +2,5 @@
 
 regions   the answer: the pieces on which it holds, and any gaps where nothing is known
 search    finds them, by joining `cells` of one sign; `touching` is for sides that do not cross
-checking  confirms a claimed answer without the search, for certificates
+checking  confirms a claimed answer without the search
 """

@@ -14,7 +14,7 @@ from workbench.inequalities.sign_chart.regions import Piece
 from workbench.notation.definitions import has_jumps
 from workbench.notation.symbols import Domain
 from workbench.notation.tree import ANY_SIGN, RELATIONS, SIGNS, Comparison, Operation, Relation
-from workbench.proof.kernel import Rejected, require
+from workbench.proof.kernel import Contradicted, Rejected, require
 
 SLACK = Fraction(1, 10**15)  # the share by which an end that is not exact may err
 
@@ -65,7 +65,7 @@ def check_solution_set(
             values = piece.values
             is_inside = not values.is_empty and values.within(domain) == values
             require(is_inside, f"A piece lies outside the domain of {name}.")
-            require(_holds(claim, name, piece, deadline), "It fails on a piece of the solution.")
+            require(_holds(claim, name, piece, deadline), "It may fail on a piece of the solution.")
         for rest in _outside(domain, [each.widened for each in (*pieces, *gaps)]):
             require(_fails(claim, name, rest, deadline), "It may hold outside the solution.")
     except Unsettled:
@@ -73,20 +73,28 @@ def check_solution_set(
 
 
 def _outside(domain: Domain, taken: Sequence[Domain]) -> list[Domain]:
-    rest = [domain]
-    for each in taken:
-        sides = [Domain(None, each.low, high_open=not each.low_open)] * (each.low is not None)
-        sides += [Domain(each.high, None, not each.high_open)] * (each.high is not None)
-        rest = [part for old in rest for side in sides if not (part := old.within(side)).is_empty]
-    return rest
+    rest, ahead = [], domain
+    for each in sorted(taken, key=lambda d: (d.low is not None, d.low or 0, d.low_open)):
+        if each.low is not None:
+            rest.append(ahead.within(Domain(None, each.low, high_open=not each.low_open)))
+        if each.high is None:
+            break
+        ahead = ahead.within(Domain(each.high, None, not each.high_open))
+    else:
+        rest.append(ahead)
+    return [part for part in rest if not part.is_empty]
 
 
 def _holds(claim: Comparison, name: str, piece: Stretch, deadline: Deadline) -> bool:
     gap, values = Operation("-", claim.left, claim.right), piece.widened
     near = Context({name: values})
+    if piece.piece.is_point and values.low != values.high and claim.relation != "==":
+        return False  # The sides touch, at a point that the piece only comes near.
     if claim.relation != "==":
         try:
-            return exception(claim, {name: piece.values}, deadline) is None
+            if exception(claim, {name: piece.values}, deadline) is not None:
+                raise Contradicted("It fails on a piece of the solution.")
+            return True
         except Unsettled:  # as when the two sides are equal throughout
             if 0 in SIGNS[claim.relation] and near.is_defined(gap) and is_zero(gap, near):
                 return True
@@ -108,6 +116,8 @@ def _fails(claim: Comparison, name: str, values: Domain, deadline: Deadline) -> 
             denial = replace(claim, relation=way)
             if exception(denial, {name: values}, deadline, where_defined=True) is None:
                 return True
+            if way == opposite:
+                raise Contradicted("It holds outside the solution.")
         except Unsettled:
             gap = Operation("-", claim.left, claim.right)
             if 0 in SIGNS[way] and is_zero(gap, Context({name: values})):

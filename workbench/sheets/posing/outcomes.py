@@ -10,10 +10,10 @@ from workbench.algebra.numbers.evaluation import as_float, holds
 from workbench.algebra.numbers.rounding import Rounding, value_of
 from workbench.algebra.terms import add, number
 from workbench.bounds.majority import shown
+from workbench.bounds.quantities import piece_math
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording import answer as explain
 from workbench.bounds.wording.derivation import step_blocks
-from workbench.bounds.wording.quantities import piece_math
 from workbench.document.model import (
     Block,
     Callout,

@@ -7,7 +7,7 @@ from workbench.bounds import problem as bounds
 from workbench.bounds.givens import plain_range
 from workbench.bounds.majority import shown
 from workbench.bounds.naming import TRAIN_ERROR
-from workbench.bounds.wording.quantities import piece_math
+from workbench.bounds.quantities import piece_math
 from workbench.document.model import (
     Block,
     Equation,
