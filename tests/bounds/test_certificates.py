@@ -3,6 +3,8 @@
 import json
 import shlex
 from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -106,3 +108,15 @@ def test_a_faulty_search_gives_no_answer(monkeypatch, words, shift):
     monkeypatch.setattr("workbench.bounds.solution.region_of", shifted)
     result = solve(*words)
     assert (result.relation, result.value, result.to_json()["undecided"]) == (None, None, True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "inside"),
+    [("(3 - x)^x*max(x, x) < x", 2.5), ("(3 - x)^x < 1", 2.5), ("sqrt(floor(x) - x) < ln(x)", 2)],
+)
+def test_looking_closer_at_a_point_loses_no_piece_beside_it(claim, inside):
+    region = solve_bound(claim, {}, "x").region
+    pieces, gaps = ([p.as_domain(False) for p in kind] for kind in (region.pieces, region.gaps))
+    assert any(piece.contains(Fraction(inside)) for piece in pieces)
+    for one, other in combinations([*pieces[:20], *gaps[:20]], 2):
+        assert one.within(other).is_empty

@@ -1,5 +1,6 @@
 """Finding where a comparison holds, by joining cells and looking into the slivers between them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
@@ -92,8 +93,9 @@ def _resolved(cutter: Cutter, cells: list[Cell], closer: bool = True) -> list[Ce
         elif point and closer and (point.sign not in (-1, 1) or may_break):
             width = cell.high - cell.low
             low, high = cell.low - width, cell.high + width
-            result += [*_resolved(cutter, cutter.reals(low, guess), False), point]
-            result += _resolved(cutter, cutter.reals(guess, high), False)
+            finer = [*_resolved(cutter, cutter.reals(low, guess), False), point]
+            finer += _resolved(cutter, cutter.reals(guess, high), False)
+            result += _within(finer, cell.low, cell.high)
         elif crosses:
             result.append(cell)
         else:
@@ -102,6 +104,18 @@ def _resolved(cutter: Cutter, cells: list[Cell], closer: bool = True) -> list[Ce
             result += [replace(cell, sign=Mark.UNKNOWN)]
             result += [cutter.point(cell.high)] * (after is not cell)
     return result
+
+
+def _within(cells: list[Cell], low: Fraction, high: Fraction) -> Iterator[Cell]:
+    """The parts from `low` to `high`, ends included, so that none overlaps the cells beside."""
+    for cell in cells:
+        assert cell.low is not None and cell.high is not None
+        start, end = max(cell.low, low), min(cell.high, high)
+        if start < end or low <= cell.low == cell.high <= high:
+            has_sign = cell.sign not in SLIVERS
+            yield from [Cell(low, low, cell.sign)] * (has_sign and cell.low < low)
+            yield Cell(start, end, cell.sign)
+            yield from [Cell(high, high, cell.sign)] * (has_sign and high < cell.high)
 
 
 def _either_side(sliver: Cell, point: Cell, before: int | Mark, after: int | Mark) -> list[Cell]:
