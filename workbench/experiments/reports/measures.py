@@ -88,7 +88,7 @@ def other_measures(
     with suppress(TimeUp):
         deadline.check()
         mistakes = littlestone(cls, Goal(deadline.within(SECONDS), is_alone=False))
-        if mistakes.listing:
+        if mistakes.listing and mistakes.settled:  # A larger class would only use up the time.
             lessons = TeachingResult.find(cls, Goal(deadline.within(SECONDS), is_alone=False))
     return Measures(_if_proved(mistakes), _if_proved(lessons), rademacher)
 

@@ -26,12 +26,13 @@ class Exhaustive:
 
     @classmethod
     def in_order(cls, table: Array, support: Support) -> "Exhaustive":
-        says_one = pack_first(table)
-        return cls(support.error(table), np.where(support.labels[:, None], says_one, ~says_one))
+        return cls(support.error(table), _right(table, support))
 
     @classmethod
     def worst_first(cls, table: Array, support: Support) -> "Exhaustive":
-        return cls.in_order(table[np.argsort(-support.error(table), kind="stable")], support)
+        errors = support.error(table)
+        order = np.argsort(-errors, kind="stable")
+        return cls(errors[order], _right(table[order], support))
 
     def survivors(self, draw: SupportDraw, sizes: Sequence[int]) -> Iterator[Array]:
         """For each size, the version space of every trial."""
@@ -53,6 +54,11 @@ class Exhaustive:
 
     def errors(self, rng: Rng, draw: SupportDraw, sizes: Sequence[int]) -> Array:
         return np.stack([self.first(alive) for alive in self.survivors(draw, sizes)], axis=1)
+
+
+def _right(table: Array, support: Support) -> Array:
+    says_one = pack_first(table)
+    return np.where(support.labels[:, None], says_one, ~says_one)
 
 
 def unseen(rng: Rng, draw: SupportDraw, sizes: Sequence[int]) -> Array:
