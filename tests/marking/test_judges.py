@@ -4,10 +4,12 @@ import pytest
 
 from workbench.deadline import Deadline
 from workbench.errors import InputError
+from workbench.kernels.reading import read_kernel
 from workbench.marking.judges.choices import Choice
 from workbench.marking.judges.formulas import Equivalent
 from workbench.marking.judges.lists import InOrder
 from workbench.marking.judges.numbers import Number
+from workbench.marking.judges.proofs import NotAKernel
 from workbench.marking.judges.witnesses import Conjunction
 from workbench.notation.parser import parse_formula, parse_term
 
@@ -56,3 +58,15 @@ def test_only_what_is_read_whole_is_marked(judge, right, others):
 )
 def test_a_usual_meaning_gives_way_to_the_conditions(key, where, answer, correct):
     assert verdict(Equivalent(parse_term(key), (parse_formula(where),)), answer) is correct
+
+
+@pytest.mark.parametrize(
+    ("kernel", "points", "correct"),
+    [
+        ("x*z*(sin(x)^2 + cos(x)^2)", "1; 2", None),  # symmetric, though no precision shows it
+        ("exp(-(x - z)^4)", "0; 0.001; 0.002", True),  # its negative eigenvalue is tiny
+        ("1/(x + z)", "1; -1", None),
+    ],
+)
+def test_a_gram_matrix_refutes_a_kernel_only_if_its_fault_is_proved(kernel, points, correct):
+    assert verdict(NotAKernel(*read_kernel(kernel, {"dim": "1"})), points) is correct

@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.algebra.numbers.evaluation import as_float
 from workbench.document.figures import style
 from workbench.document.model import Figure
 from workbench.document.prose import say
-from workbench.kernels.floats import float_gram, float_points
+from workbench.kernels.floats import float_points
 from workbench.kernels.machine import Machine, support
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ def margin_figure(machine: Machine, *, solved: bool = True) -> Figure | None:
             shown = "The shaded side is called positive, and $f(x)$ is $1$ and $-1$ on the dashes."
         caption = say(f"{shown} Rings mark the support vectors. "), caption
     elif solved:
-        caption = say("Rings mark the points that no separator can all get right. "), caption
+        caption = say("Rings mark the points that no separator gets all right. "), caption
     alt = f"{len(machine.examples.points)} labelled points" + ", and their margin" * solved
     size = (4.2, 3.4) if dim == 2 else (4.6, 2.4 if solved and machine.optimum else 1.0)
     return Figure(lambda canvas: _draw(machine, solved, canvas), caption, alt, size)
@@ -45,13 +44,11 @@ def _draw(machine: Machine, solved: bool, canvas: "Canvas") -> None:
     ringed = []
     if solved and (optimum := machine.optimum):
         ringed = support(optimum)
-        beta = np.array([machine.examples.signs[i] * as_float(optimum.alpha[i]) for i in ringed])
         grid = np.stack(np.meshgrid(*ranges), axis=-1)
         rows = grid if is_plane else [grid]
-        scores = [float_gram(machine.gram, row, X[ringed]) @ beta for row in rows]
-        _draw_scores(axes, ranges, np.array(scores) + as_float(optimum.bias))
+        _draw_scores(axes, ranges, np.array(list(map(machine.float_scores, rows))))
     elif solved:
-        ringed = np.flatnonzero(list(map(as_float, machine.hull_weights or ()))).tolist()
+        ringed = machine.conflict
     small: dict[str, Any] = {"markersize": 3} if len(X) > 100 else {}
     axes.plot(*places[positive].T, **style.POSITIVE | small)
     axes.plot(*places[~positive].T, **style.NEGATIVE | small)

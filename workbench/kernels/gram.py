@@ -10,10 +10,10 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Unsettled, as_fraction, exactly, sign_of
-from workbench.algebra.numbers.expansion import as_arithmetic
+from workbench.algebra.numbers.expansion import added, as_arithmetic
 from workbench.algebra.terms import ZERO
 from workbench.capacity.labellings.compiling import Compiled, compiled
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.space import Point, Space
 from workbench.notation.tree import (
     Call,
@@ -95,6 +95,13 @@ class Gram:
             values[name] = part(values)
         return numbers.evaluate(formula, values)
 
+    def has_value(self, i: int, j: int) -> bool:
+        try:
+            numbers.settled(lambda: self.entry(i, j))
+        except ArithmeticError:
+            return False
+        return True
+
     def rows(self, columns: Sequence[int] | None = None) -> list[list[Any]]:
         every = range(len(self.points))
         columns = every if columns is None else columns
@@ -125,10 +132,17 @@ def _numbers(column: Any) -> list[Term]:
 
 def semidefinite_rank(gram: Gram) -> int | None:
     """None unless the matrix is symmetric with no negative eigenvalue. May raise Unsettled."""
+    return numbers.settled(lambda: _semidefinite_rank(gram))
+
+
+def _semidefinite_rank(gram: Gram) -> int | None:
     rows, size = gram.rows(), len(gram.points)
     for i, j in combinations(range(size), 2):
-        is_plain = isinstance(rows[i][j], fmpq) and rows[i][j] == rows[j][i]
-        if not is_plain and numbers.sign(Operation("-", gram.term(i, j), gram.term(j, i))) != 0:
+        if isinstance(rows[i][j], fmpq) and rows[i][j] == rows[j][i]:
+            continue
+        if (gap := numbers.sign(Operation("-", gram.term(i, j), gram.term(j, i)))) is None:
+            raise Unsettled
+        if gap:
             return None
     is_rational = all(isinstance(entry, fmpq) for row in rows for entry in row)
     negated = -(fmpq_mat if is_rational else arb_mat)(rows)

@@ -4,16 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import Any
 
+import numpy as np
 from flint import arb, fmpz
 
 from workbench.algebra.numbers import evaluation as numbers
-from workbench.algebra.numbers.arithmetic import Undefined
+from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, call, number
 from workbench.deadline import Deadline
 from workbench.errors import InputError, TimeUp
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
+from workbench.kernels.floats import float_gram, float_points
 from workbench.kernels.gram import Gram, folded, semidefinite_rank
 from workbench.kernels.rules.margins import HullsMeet
 from workbench.kernels.search.margins import BITS, simplest, solve_margin
@@ -53,13 +57,26 @@ class Machine:
         return rule.weights if isinstance(rule, HullsMeet) else None
 
     @property
+    def conflict(self) -> list[int]:
+        """The places of some points that no separator gets all right."""
+        return [i for i, weight in enumerate(self.hull_weights or ()) if weight != ZERO]
+
+    @property
     def optimum(self) -> Optimum | None:
         found = self.proof.conclusion
         return found if isinstance(found, Optimum) else None
 
     @cached_property
     def gram(self) -> Gram:
-        return Gram(self.examples.kernel, self.examples.space, self.examples.points)
+        return self.examples.gram()
+
+    def float_scores(self, places: np.ndarray) -> np.ndarray:
+        """f(x) at each row, for a picture."""
+        assert (optimum := self.optimum)
+        used, signs = support(optimum), self.examples.signs
+        beta = np.array([signs[i] * numbers.as_float(optimum.alpha[i]) for i in used])
+        values = float_gram(self.gram, places, float_points(self.gram)[used])
+        return values @ beta + numbers.as_float(optimum.bias)
 
     @property
     def least_price(self) -> Term | None:
@@ -160,7 +177,7 @@ def _height(value: Fraction) -> int:
 def weights_of(optimum: Optimum) -> list[Term] | None:
     """w, unless it lies in a kernel's feature space."""
     examples = optimum.examples
-    if examples.kernel != examples.space.dot:
+    if not examples.is_linear:
         return None
     terms = [
         (number(examples.signs[i]), optimum.alpha[i], examples.points[i]) for i in support(optimum)
@@ -186,7 +203,12 @@ def train(examples: Examples, price: Fraction | None, deadline: Deadline) -> Mac
         kernel = _kernel_proof(examples, deadline)
         proof = solve_margin(examples, price, kernel, deadline)
     except Undefined as cause:
-        raise InputError(f"The kernel has no value at some pair of the points: {cause}.") from None
+        gram = examples.gram()
+        for i, j in product(range(len(examples.points)), repeat=2):
+            if not gram.has_value(i, j):
+                place = f"point {i + 1}" if i == j else f"points {i + 1} and {j + 1}"
+                raise InputError(f"The kernel has no value at {place}: it holds {cause}.") from None
+        raise
     if price is None:
         return Machine(examples, proof, proof)
     # On noisy data, a rich kernel's hard margin is so thin that it may take far longer to find.
@@ -204,17 +226,11 @@ def train(examples: Examples, price: Fraction | None, deadline: Deadline) -> Mac
 def _kernel_proof(examples: Examples, deadline: Deadline) -> Proof[IsKernel] | None:
     """None if the Gram matrix can speak for itself."""
     term, space, points = examples.kernel, examples.space, examples.points
-    if term == space.dot:
+    if examples.is_linear:
         return None
     from workbench.kernels.deciding import prove
     from workbench.kernels.search.refutation import refuted_on
 
-    gram = Gram(term, space, points)
-    for i in range(len(points)):
-        try:
-            numbers.ball(gram.term(i, i))
-        except ArithmeticError:
-            raise InputError(f"The kernel has no value at point {i + 1}.") from None
     for each in _spaces(space):
         if len(each.members(points)) == len(points) and (proof := prove(term, each, deadline)):
             return proof
@@ -225,9 +241,9 @@ def _kernel_proof(examples: Examples, deadline: Deadline) -> Proof[IsKernel] | N
             f"that is done for at most {MOST_UNPROVED} points."
         )
     try:
-        if not refuted and numbers.settled(lambda: semidefinite_rank(gram)) is not None:
+        if not refuted and semidefinite_rank(examples.gram()) is not None:
             return None
-    except ArithmeticError:
+    except Unsettled:
         raise InputError(
             "The kernel's values on these points cannot be worked out exactly."
         ) from None

@@ -9,6 +9,7 @@ from workbench.classes.touching import with_products
 from workbench.document.model import plain
 from workbench.document.prose import listed
 from workbench.errors import InputError
+from workbench.inequalities.implication.facts import domain_facts
 from workbench.inequalities.implication.meaning import conditions
 from workbench.kernels import arbitrary
 from workbench.kernels.space import (
@@ -195,9 +196,7 @@ def _space(term: Term, dim: Term, clauses: Sequence[Formula]) -> Space:
     for name in Space(dim, tuple(facts)).parameters(term):
         if name in DOMAINS and name not in counts:
             counts |= {name} if DOMAINS[name].whole else set()
-            for end, is_open, way in DOMAINS[name].ends:
-                relation: Any = ("<", ">")[way > 0] + "=" * (not is_open)
-                facts += [] if end is None else [Comparison(relation, Name(name), Number(end))]
+            facts += domain_facts(name, DOMAINS[name])
     if stray := [
         n for c in clauses for n in symbols(c) if n not in {*INPUTS, *symbols(term), *counts}
     ]:

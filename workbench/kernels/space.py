@@ -3,7 +3,7 @@
 With dim = 1, x and z are numbers. Otherwise they are vectors, and x_1 is a coordinate.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -175,11 +175,11 @@ class Space:
         else:
             plural = "coordinates" if self.size else "coordinates, for every dimension"
             inputs = say("for all vectors $x$ and $z$ of {n} {word}", n=self.dim, word=plural)
-        facts: list[Text] = [
-            maths(each)
-            for fact in self.facts
-            for each in dict.fromkeys([fact, renamed(fact, x="z")])
-        ]
-        counts = sorted(self.whole - set(tree.names(self.dim)))
-        facts += [say("{name} is a whole number", name=Name(name)) for name in counts]
-        return (inputs, ", where ", listed(facts)) if facts else inputs
+        both = (each for fact in self.facts for each in (fact, renamed(fact, x="z")))
+        facts = conditions_text(dict.fromkeys(both), self.whole - set(tree.names(self.dim)))
+        return (inputs, ", where ", facts) if facts else inputs
+
+
+def conditions_text(facts: Iterable[Formula], whole: Iterable[str]) -> Text:
+    counts = (say("{name} is a whole number", name=Name(name)) for name in sorted(whole))
+    return listed([*map(maths, facts), *counts])

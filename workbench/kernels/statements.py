@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.document.model import Text
 from workbench.document.prose import maths, plural, say
+from workbench.kernels.gram import Gram
 from workbench.kernels.space import Point, Space
 from workbench.notation.printing import to_text
 from workbench.notation.tree import INFINITY, Comparison, Formula, Number, Term
@@ -97,12 +98,18 @@ class Examples:
         return Space(Number(Fraction(len(self.points[0]))))
 
     @property
+    def is_linear(self) -> bool:
+        return self.kernel == self.space.dot
+
+    def gram(self) -> Gram:
+        return Gram(self.kernel, self.space, self.points)
+
+    @property
     def signs(self) -> list[int]:
         return [1 if label else -1 for label in self.labels]
 
     def describe(self) -> Text:
-        linear = self.kernel == self.space.dot
-        kernel = "" if linear else say(" with the kernel {K}", K=self.kernel)
+        kernel = "" if self.is_linear else say(" with the kernel {K}", K=self.kernel)
         return f"the {plural(len(self.points), 'example')}", kernel
 
     def to_json(self) -> dict[str, Any]:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, call
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
-from workbench.kernels.building import added, multiplied, raised
+from workbench.kernels.building import multiplied, raised
 from workbench.kernels.rules.base import (
     ANY_DIMENSION,
     LINE,

@@ -8,12 +8,13 @@ from random import Random
 from typing import Any
 
 from workbench.algebra.numbers import evaluation as numbers
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import number
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.errors import InputError
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.gram import Gram
 from workbench.kernels.rules.base import ANY_DIMENSION, LINE, example, example_space
 from workbench.kernels.space import Point, Space

@@ -11,12 +11,12 @@ from flint import arb_mat
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import sign_of
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, add, call, number
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import plural
 from workbench.errors import InputError
-from workbench.kernels.building import added
 from workbench.kernels.gram import Gram
 from workbench.kernels.rules.base import (
     ANY_DIMENSION,

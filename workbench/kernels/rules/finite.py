@@ -61,7 +61,7 @@ class WholeDomain(Rule[IsKernel]):
             if (listed := listed_domain(self.space)) is None:
                 raise Rejected(f"The domain must be a list of at most {MOST_LISTED} points.")
             points = self.space.members(listed, surely=False)
-            rank = numbers.settled(lambda: semidefinite_rank(Gram(self.term, self.space, points)))
+            rank = semidefinite_rank(Gram(self.term, self.space, points))
         except (ArithmeticError, InputError):
             raise Rejected("The Gram matrix could not be worked out exactly.") from None
         require(rank is not None, "The Gram matrix is not positive semidefinite.")

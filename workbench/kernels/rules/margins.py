@@ -13,12 +13,13 @@ from flint import arb_mat
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Unsettled, exactly, sign_of
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, number
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.errors import InputError
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.gram import Gram, folded, rounded, semidefinite_rank
 from workbench.kernels.rules.base import LINE, example, example_space
 from workbench.kernels.rules.closure import SameKernel, Series
@@ -43,7 +44,7 @@ def checked_gram(examples: Examples, kernel: Proof[IsKernel] | None, deadline: D
     space.require_sense(term)
     require(not space.parameters(term), "The kernel has a parameter with no value.")
     try:
-        gram = Gram(term, space, points)
+        gram = examples.gram()
         for x in irrational:
             numbers.ball(x)
         if kernel:
@@ -54,7 +55,7 @@ def checked_gram(examples: Examples, kernel: Proof[IsKernel] | None, deadline: D
             if not is_defined(term, known.space, deadline):
                 numbers.settled(gram.rows)
         elif not gram.is_linear:
-            rank = numbers.settled(lambda: semidefinite_rank(gram))
+            rank = semidefinite_rank(gram)
             require(rank is not None, "The Gram matrix is not positive semidefinite.")
     except (ArithmeticError, InputError):
         raise Rejected("The Gram matrix could not be worked out exactly.") from None
@@ -70,7 +71,7 @@ def _signs(terms: Sequence[Term]) -> list[int]:
     return [sign or 0 for sign in signs]
 
 
-def _signed(examples: Examples, values: Sequence[Term]) -> list[Term]:
+def signed(examples: Examples, values: Sequence[Term]) -> list[Term]:
     return [folded(multiplied(number(y), v)) for y, v in zip(examples.signs, values, strict=True)]
 
 
@@ -78,7 +79,7 @@ def _combination(examples: Examples, gram: Gram, alpha: Sequence[Term]) -> tuple
     """For w = Σ α_i y_i φ(x_i), with every α_i >= 0: each w·φ(x_j), and ‖w‖²."""
     require(len(alpha) == len(examples.points), "Each point needs one multiplier.")
     require(-1 not in _signs(alpha), "A multiplier is negative.")
-    beta = _signed(examples, alpha)
+    beta = signed(examples, alpha)
     is_balanced = not examples.has_bias or _signs([added(beta)]) == [0]
     require(is_balanced, "The multipliers of the two classes must have the same sum.")
     products = gram.times(beta)
@@ -103,7 +104,7 @@ class Optimality(Rule[Optimum]):
         gram = checked_gram(examples, self.kernel, deadline)
         require(examples.has_bias or self.bias == ZERO, "The bias must be 0.")
         products, squared_norm = _combination(examples, gram, alpha)
-        scores = _signed(examples, [Operation("+", each, self.bias) for each in products])
+        scores = signed(examples, [Operation("+", each, self.bias) for each in products])
         sides = _signs([Operation("-", score, ONE) for score in scores])
         room: list[int] = [True] * len(alpha)
         if self.price is not None:

@@ -11,13 +11,14 @@ from flint import arb, fmpq, fmpq_mat
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import as_fraction, exactly
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, number
 from workbench.deadline import Deadline
 from workbench.errors import InputError, TimeUp
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.floats import float_gram, float_points
-from workbench.kernels.gram import Gram, folded
-from workbench.kernels.rules.margins import ActiveSet, HullsMeet, Optimality
+from workbench.kernels.gram import folded
+from workbench.kernels.rules.margins import ActiveSet, HullsMeet, Optimality, signed
 from workbench.kernels.search.pivoting import Arithmetic, Support, support_vectors
 from workbench.kernels.space import Space
 from workbench.kernels.statements import Examples, IsKernel
@@ -56,7 +57,7 @@ class _Search:
         self, examples: Examples, price: Fraction | None, kernel: Proof[IsKernel] | None
     ) -> None:
         self.examples, self.price, self.kernel = examples, price, kernel
-        self.gram, self.y = Gram(examples.kernel, examples.space, examples.points), examples.signs
+        self.gram, self.y = examples.gram(), examples.signs
 
     def supports(self, deadline: Deadline) -> Iterator[Support | None]:
         if self.price == 0:
@@ -76,8 +77,7 @@ class _Search:
         rows = [] if self.gram.coordinates is not None else numbers.settled(self.gram.rows)
         is_rounded = any(isinstance(entry, arb) for row in rows for entry in row)
         sure = Arithmetic(self.column, _solve, fmpq(1), fmpq(int(is_rounded), 2 ** (BITS // 2)))
-        found = support_vectors(y, price and exactly(price), has_bias, sure, deadline)
-        yield found
+        yield support_vectors(y, price and exactly(price), has_bias, sure, deadline)
 
     def column(self, j: int) -> np.ndarray:
         with precision(BITS):
@@ -133,8 +133,7 @@ def bias_range(examples: Examples, price: Fraction, alpha: Sequence[Term]) -> li
     """The least and the greatest optimal b, if no multiplier lies strictly between 0 and C."""
     if not price or not examples.has_bias or not set(alpha) <= {ZERO, Number(price)}:
         return None
-    beta = [folded(multiplied(number(y), a)) for y, a in zip(examples.signs, alpha, strict=True)]
-    products = Gram(examples.kernel, examples.space, examples.points).times(beta)
+    products = examples.gram().times(signed(examples, alpha))
     below: list[Term] = []
     above: list[Term] = []
     for y, a, product in zip(examples.signs, alpha, products, strict=True):

@@ -11,7 +11,7 @@ from workbench.document.model import (
     Math,
     Text,
 )
-from workbench.document.prose import plural, say
+from workbench.document.prose import maths, plural, say
 from workbench.kernels import machine as solved
 from workbench.kernels.machine import Machine
 from workbench.kernels.statements import Optimum
@@ -56,18 +56,21 @@ def _perceptron(machine: Machine) -> Iterator[Text]:
     formula = "R^2*norm(w)^2" if is_plain else "(R^2 + 1)*(norm(w)^2 + b^2)"
     yield say(
         "The perceptron {kind} makes at most {bound} mistakes on these points, in any order. Here "
-        "{R} is the greatest squared length of a point, and $w$ is that of the hard margin.",
+        "{R} is the greatest squared length of a point, and $w$ is the hard-margin solution.",
         kind="with no bias" if is_plain else "with a bias",
         bound=equals(formula, bound, best.is_exact),
         R=equals("R^2", machine.squared_radius),
     )
     if mistakes := machine.mistakes:
-        inner = "K(x_i, x)" if is_plain else "(K(x_i, x) + 1)"
+        inner = maths("dot(x_i, x)" if best.examples.is_linear else "K(x_i, x)")
+        latex, plain = (
+            each if is_plain else f"({each} + 1)" for each in (inner.latex, inner.plain)
+        )
         yield say(
-            "In its dual form it keeps a count $a_i$ of the mistakes on each point, from 0. It "
-            "predicts the sign of {sum}, and adds 1 to a point's count when it gets that point "
-            "wrong. Going round the points in order, it makes {total} and ends with {counts}.",
-            sum=Math(rf"\sum_i a_i y_i {inner}", f"Σ aᵢyᵢ{inner.replace('_i', 'ᵢ')}"),
+            "In its dual form it predicts the sign of {sum}, where $a_i$ counts its mistakes so "
+            "far on point $i$. Going round the points in order, it makes {total} and ends with "
+            "{counts}.",
+            sum=Math(rf"\sum_i a_i y_i {latex}", f"Σ aᵢyᵢ{plain}"),
             total=plural(sum(mistakes), "mistake"),
             counts=named("a", vector([*map(number, mistakes)], len(mistakes))),
         )

@@ -16,7 +16,7 @@ from workbench.kernels.rules.counterexamples import Counterexample
 from workbench.kernels.rules.counting import CommonHypotheses
 from workbench.kernels.rules.known import FeatureMap
 from workbench.kernels.rules.lifting import Lifting, against_zero
-from workbench.kernels.space import Space, arbitrary_names
+from workbench.kernels.space import Space, arbitrary_names, conditions_text
 from workbench.kernels.symbolic import as_term, expression
 from workbench.kernels.wording.numbers import brief, equals, named, point, vector
 from workbench.notation import tree
@@ -59,10 +59,8 @@ def answer_blocks(found: Decision) -> Iterator[Block]:
             "caution",
         )
     if narrowed := found.narrowed:
-        facts = [*map(maths, narrowed.facts[len(found.space.facts) :])]
-        counts = sorted(narrowed.whole - found.space.whole)
-        wholes = [say("{name} is a whole number", name=Name(name)) for name in counts]
-        yield Paragraph(("It is a kernel if ", listed([*facts, *wholes]), "."))
+        facts, whole = narrowed.facts[len(found.space.facts) :], narrowed.whole - found.space.whole
+        yield Paragraph(("It is a kernel if ", conditions_text(facts, whole), "."))
 
 
 def _parameters(found: Decision) -> Text:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from workbench.algebra.numbers import evaluation as numbers
-from workbench.algebra.terms import ONE, ZERO, number
+from workbench.algebra.numbers.expansion import added
+from workbench.algebra.terms import ONE, number
 from workbench.document.model import (
     Block,
     Bullets,
@@ -18,7 +19,7 @@ from workbench.document.model import (
 )
 from workbench.document.prose import listed, maths, plural, say
 from workbench.kernels import machine as solved
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.figures import margin_figure
 from workbench.kernels.machine import Machine
 from workbench.kernels.search.margins import bias_range, simplest
@@ -30,6 +31,7 @@ from workbench.notation.tree import Number, Operation, substitute
 
 MOST_ROWS = 30
 LONGEST_FUNCTION = 120  # characters
+EXAMPLE = "Point", Math("x_{i}", "xᵢ"), Math("y_{i}", "yᵢ")
 SCORE = Math("y_i f(x_i)", "yᵢf(xᵢ)")
 ALPHA = Math(r"\alpha_i", "αᵢ")
 BALANCE = Math(r"\sum_i \alpha_i y_i = 0", "Σ αᵢyᵢ = 0")
@@ -39,8 +41,7 @@ SLACK = Math(r"\xi_i", "ξᵢ")
 
 def problem_blocks(examples: Examples, price: Fraction | None) -> Iterator[Block]:
     """What is minimised, since books differ."""
-    is_linear = examples.kernel == examples.space.dot
-    function = "dot(w, x)" if is_linear else "dot(w, phi(x))"
+    function = "dot(w, x)" if examples.is_linear else "dot(w, phi(x))"
     classifier = say(
         f"The classifier is the sign of $f(x) = {function}{' + b' * examples.has_bias}$"
     )
@@ -58,7 +59,7 @@ def problem_blocks(examples: Examples, price: Fraction | None) -> Iterator[Block
             slack=SLACK,
             score=SCORE,
         )
-    yield Paragraph((classifier, "" if is_linear else features, ". ", goal))
+    yield Paragraph((classifier, "" if examples.is_linear else features, ". ", goal))
 
 
 def solution_blocks(machine: Machine) -> Iterator[Block]:
@@ -101,7 +102,7 @@ def _function(optimum: Optimum) -> Iterator[Block]:
     """With a kernel, f as a sum over the support vectors, multiplied out if that is short."""
     examples, support = optimum.examples, solved.support(optimum)
     space = examples.space
-    if examples.kernel == space.dot:
+    if examples.is_linear:
         return
     general = Math(r"\sum_i \alpha_i y_i K(x_i, x)", "Σ αᵢyᵢK(xᵢ, x)")
     bias = " + b" * examples.has_bias
@@ -122,37 +123,27 @@ def _function(optimum: Optimum) -> Iterator[Block]:
         yield from [Equation(named("f(x)", shown))] * (len(shown.plain) <= LONGEST_FUNCTION)
 
 
+def _example(examples: Examples, i: int) -> tuple[Text, ...]:
+    return str(i + 1), point(examples.points[i]), "+1" if examples.labels[i] else "−1"
+
+
 def _table(optimum: Optimum) -> Table:
     examples, exact, is_soft = optimum.examples, optimum.is_exact, optimum.price is not None
     size, slacks = len(examples.points), solved.slacks_of(optimum)
     places = range(size) if size <= MOST_ROWS else solved.support(optimum)[:MOST_ROWS]
+    columns = [optimum.alpha, optimum.scores, *[slacks] * is_soft]
     rows = (
-        (
-            str(i + 1),
-            point(examples.points[i]),
-            "+1" if examples.labels[i] else "−1",
-            *(
-                brief(solved.tidy(each[i], optimum), exact)
-                for each in (optimum.alpha, optimum.scores, *[slacks] * is_soft)
-            ),
-        )
+        (*_example(examples, i), *(brief(solved.tidy(each[i], optimum), exact) for each in columns))
         for i in places
     )
-    header: tuple[Text, ...] = (
-        "Point",
-        maths("x_i"),
-        maths("y_i"),
-        ALPHA,
-        SCORE,
-        *[SLACK] * is_soft,
-    )
+    header = *EXAMPLE, ALPHA, SCORE, *[SLACK] * is_soft
     caption = f"The first {len(places)} support vectors. --json gives every point."
     return Table(header, tuple(rows), caption * (size > MOST_ROWS))
 
 
 def _reasons(optimum: Optimum) -> Iterator[Block]:
     examples, price, support = optimum.examples, optimum.price, solved.support(optimum)
-    x = "x_i" if examples.kernel == examples.space.dot else "phi(x_i)"
+    x = "x_i" if examples.is_linear else "phi(x_i)"
     term = maths(x)
     w = Math(rf"w = \sum_i \alpha_i y_i {term.latex}", f"w = Σ αᵢyᵢ{term.plain}")
     fields: dict[str, Text] = {"alpha": ALPHA, "score": SCORE, "w": w, "balance": BALANCE}
@@ -174,13 +165,13 @@ def _reasons(optimum: Optimum) -> Iterator[Block]:
     least = equals(goal, solved.objective_of(optimum), optimum.is_exact)
     how = "exact" if optimum.is_exact else "interval"
     yield Paragraph((f"These were checked in {how} arithmetic. At the optimum, ", least, "."))
-    if price is None and len(support) == 2 and examples.has_bias and x == "x_i":
+    if price is None and len(support) == 2 and examples.has_bias and examples.is_linear:
         yield Paragraph(
             (
                 "The separator is the perpendicular bisector of ",
                 _points(support),
-                ", the nearest "
-                "two with opposite labels. The margin is half the distance between them.",
+                ", the nearest two with opposite labels. The margin is half the distance between "
+                "them.",
             )
         )
     if idle := [i for i in solved.on_margin(optimum) if i not in support]:
@@ -206,22 +197,11 @@ def _reasons(optimum: Optimum) -> Iterator[Block]:
 
 
 def _inseparable(machine: Machine) -> Iterator[Block]:
-    examples = machine.examples
-    weights = machine.hull_weights or ()
-    used = [i for i, weight in enumerate(weights) if weight != ZERO]
+    examples, weights, used = machine.examples, machine.hull_weights or (), machine.conflict
     yield Callout("The points are not separable, so there is no hard margin.")
-    rows = (
-        (
-            str(i + 1),
-            point(examples.points[i]),
-            "+1" if examples.labels[i] else "−1",
-            brief(weights[i]),
-        )
-        for i in used[:MOST_ROWS]
-    )
-    yield Table(("Point", maths("x_i"), maths("y_i"), "Weight"), tuple(rows))
-    is_linear = examples.kernel == examples.space.dot
-    space = "" if is_linear else " in the feature space"
+    rows = ((*_example(examples, i), brief(weights[i])) for i in used[:MOST_ROWS])
+    yield Table((*EXAMPLE, "Weight"), tuple(rows))
+    space = "" if examples.is_linear else " in the feature space"
     if not examples.has_bias:
         yield Paragraph(
             f"Multiply each of these points{space} by its label. With these weights they average "
@@ -233,7 +213,7 @@ def _inseparable(machine: Machine) -> Iterator[Block]:
             added([multiplied(weights[i], examples.points[i][axis]) for i in positives])
             for axis in range(len(examples.points[0]))
         )
-        shared = (", ", point([*map(simplest, sums)])) if is_linear else ""
+        shared = (", ", point([*map(simplest, sums)])) if examples.is_linear else ""
         yield Paragraph(
             (
                 "With these weights, the positive points and the negative ones have the same "

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.rounding import Rounding, value_of
 from workbench.document.model import Math, Text
 from workbench.document.prose import maths
+from workbench.kernels.gram import folded
 from workbench.notation.parser import parse_term
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import Number, Term
@@ -27,14 +27,10 @@ def json_real(term: Term) -> float | str:
     return int(value) if value.is_integer() and abs(value) <= 2**53 else value
 
 
-def decimal(term: Term, rounding: Rounding = Rounding.NEAREST) -> Number:
+def decimal(term: Term, rounding: Rounding = Rounding.NEAREST) -> Term:
     """To four figures."""
-    return Number(Fraction(value_of(term, {}, rounding).rounded(4) if numbers.sign(term) else 0))
-
-
-def _decimal_maths(term: Term) -> Math:
-    is_zero = not numbers.sign(term)
-    return maths(parse_term("0" if is_zero else value_of(term, {}, Rounding.NEAREST).rounded(4)))
+    digits = value_of(term, {}, rounding).rounded(4) if numbers.sign(term) else "0"
+    return folded(parse_term(digits))
 
 
 def is_brief(term: Term, is_exact: bool = True) -> bool:
@@ -49,7 +45,7 @@ def brief(term: Term, is_exact: bool = True) -> Math:
     """Exact if that is short, and otherwise rounded."""
     if is_brief(term, is_exact):
         return maths(term)
-    rounded = _decimal_maths(term)
+    rounded = maths(decimal(term))
     return Math(rf"{{\approx}}{rounded.latex}", f"≈{rounded.plain}")
 
 
@@ -62,7 +58,7 @@ def equals(name: str | Math, term: Term, is_exact: bool = True) -> Math:
         is_decimal = isinstance(term, Number) and 10**8 % term.value.denominator == 0
         if is_decimal:
             return shown
-    rounded = _decimal_maths(term)
+    rounded = maths(decimal(term))
     if is_decimal:
         return named(shown, rounded)
     return Math(rf"{shown.latex} \approx {rounded.latex}", f"{shown.plain} ≈ {rounded.plain}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.algebra.numbers.arithmetic import Unsettled
+from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.capacity.vc.own_proof import ONE_ARRANGEMENT, check_own_proof
 from workbench.classes.kinds import HypothesisClass, SizedClass
 from workbench.classes.points import parse_points
@@ -116,6 +116,8 @@ class NotAKernel:
             return Outcome(None, "There are too many points, or one is outside the domain.")
         try:
             is_semidefinite = semidefinite_rank(Gram(self.term, self.space, points)) is not None
+        except Undefined:
+            return Outcome(None, "The function has no value at some pair of these points.")
         except Unsettled:
             return Outcome(None)
         if is_semidefinite:

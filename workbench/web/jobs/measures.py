@@ -5,13 +5,11 @@ from typing import Any
 import numpy as np
 from contourpy import contour_generator
 
-from workbench.algebra.numbers.evaluation import as_float
 from workbench.capacity.evidence import to_bits
 from workbench.classes.wording import hypothesis_text
 from workbench.deadline import Deadline
 from workbench.document.model import plain
 from workbench.errors import InputError
-from workbench.kernels.floats import float_gram, float_points
 from workbench.kernels.machine import Machine, support
 from workbench.notation.printing import to_text
 from workbench.web.jobs.board import View, region_path, view_in
@@ -46,8 +44,7 @@ def report(fields: Fields, deadline: Deadline) -> Parts:
 def margin(fields: Fields, deadline: Deadline) -> Parts:
     machine = (result := _result("margin", fields, deadline)).machine
     if machine.optimum is None:
-        conflict = np.flatnonzero(list(map(as_float, machine.hull_weights or ()))).tolist()
-        drawn: dict[str, Any] = {"conflict": conflict}
+        drawn: dict[str, Any] = {"conflict": machine.conflict}
     else:
         view = view_in(fields)
         drawn = {"ringed": support(machine.optimum)} | (_band(machine, view) if view else {})
@@ -56,12 +53,9 @@ def margin(fields: Fields, deadline: Deadline) -> Parts:
 
 def _band(machine: Machine, view: View) -> dict[str, str]:
     """The positive side, and the margin's edges, where the score is 1 and -1."""
-    assert (optimum := machine.optimum)
-    points, ringed = float_points(machine.gram), support(optimum)
-    weights = np.array([machine.examples.signs[i] * as_float(optimum.alpha[i]) for i in ringed])
     xs, ys = np.linspace(*view.window[:2], CELLS), np.linspace(*view.window[2:], CELLS)
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)[:, : points.shape[1]]
-    scores = float_gram(machine.gram, grid, points[ringed]) @ weights + as_float(optimum.bias)
+    grid = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    scores = machine.float_scores(grid[:, : machine.examples.space.size])
     contours = contour_generator(
         xs, ys, scores.reshape(CELLS, CELLS), line_type="Separate", fill_type="OuterOffset"
     )
