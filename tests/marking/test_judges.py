@@ -35,6 +35,11 @@ def verdict(judge, text):
             ["It cannot be 3", "It can't be 3", "It is 3 + d", "It is 3 squared"],
         ),
         (THREE, ["Answer: 3", "3 points"], ["Greater than: 3", "3 points fewer than n"]),
+        (
+            THREE,
+            ["It is 3 I think", "It is 3 e.g. on a triangle", "It is 300 per cent"],
+            ["It is 3 billion", "It is 3 and a half", "The dimension is 3 d", "3 tens"],
+        ),
         (InOrder((ONE, TWO)), ["w = (1, 2)"], ["w != (1, 2)", "w = (3, 4) or w = (1, 2)"]),
         (A_AND_C, ["AC", "A C", "(A) (C)", "A + C", "A. C."], ["A-C", "A..C", "A/C", "A ¬C"]),
         (NOT_A_AND_B, ["(not a) and b", "not(a) and b"], ["not (a and b)", "¬((a) ∧ b)"]),

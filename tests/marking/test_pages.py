@@ -75,6 +75,8 @@ HAUSSLER, EXACT = "haussler H=973 eps=0.1 delta=0.05", "haussler-exact H=973 eps
         (HAUSSLER, f"{FORMULA}|n = 98|ln(20) = 2.996", False, 2),
         (HAUSSLER, f"{FORMULA}|Answer = 50", False, 2),
         (HAUSSLER, f"{FORMULA}|So we need 50 examples.|Thank you", False, 2),
+        (HAUSSLER, f"{FORMULA}|So we need 9 * 11.", True, None),
+        (HAUSSLER, f"{FORMULA}|So we need 99 + 50.", False, 2),
         (HAUSSLER, f"{FORMULA}|m >= 200", False, 2),
         (HAUSSLER, f"{FORMULA}|m >= 99||2", True, None),
         (HAUSSLER, f"{FORMULA}|m = 98.76", False, 2),

@@ -16,13 +16,19 @@ from workbench.marking.numerical import mark_numbers, mark_word
 from workbench.marking.precision import is_rounding_of, side, typed_number
 from workbench.marking.slips import COMES_OF
 from workbench.marking.working.checker import ROUNDING, judge
-from workbench.marking.working.judgement import Judgement, Remark, Verdict
-from workbench.marking.working.reading import bare_answer, comparisons, has_maths, read_formula
+from workbench.marking.working.judgement import LOOSE, Judgement, Remark, Verdict
+from workbench.marking.working.reading import (
+    SCALES,
+    bare_answer,
+    comparisons,
+    has_maths,
+    read_formula,
+)
 from workbench.marking.working.setting import Setting
 from workbench.marking.working.state import defaulted
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import symbols
-from workbench.notation.tree import Comparison, Connective, Formula, Name, substitute
+from workbench.notation.tree import Comparison, Formula, Name, joined, substitute
 from workbench.notation.words import Source, plain_characters, shortened
 
 Claims = tuple[Comparison, ...]  # all of them hold
@@ -34,7 +40,7 @@ WORDS = {
 }
 MEMBER = re.compile(r"\s*\w+\s*(∈|\bin\b)")
 INTERVAL = re.compile(r"([(\[])([^,]+),(?![0-9]{3}[)\]])([^,]+)([)\]])")
-_SCALING = r"\w*(?:ths|llions)|thousands|hundreds|dozens|halves|thirds|quarters|times|less|.*us"
+_SCALING = rf"{SCALES}|times|less|.*us"
 PHRASES = {
     rf"(?<=\d) +(?!(?:{_SCALING})$)[a-z]{{3,}}s$": "",  # what is counted, as in 27 hypotheses
     r"(?<=\d)(?:…| \((?:to )?\d ?(?:s\.?f|d\.?p|sig\w*\.? fig\w*|decimal places)\.?\))$": "",
@@ -98,7 +104,7 @@ def mark_claims(
     """The answer says that one of the options holds. `text` shows the digits that were given."""
     problem, options = _about_unknown(problem, options)
     solution = known or solve_problem(problem, deadline)
-    answer = _joined("or", [_joined("and", list(claims)) for claims in options])
+    answer = joined("or", (joined("and", claims) for claims in options))
     if solution.relation is None:
         return Mark(None, solution, answer)
     if solution.region is not None and symbols(answer) == (solution.symbol,):
@@ -113,10 +119,6 @@ def _is_a_calculation(claims: Claims, problem: Problem) -> bool:
     """As 9.876/0.1 ≈ 99 is. It gives its last number as the answer."""
     names = {name for claim in claims for name in symbols(claim)}
     return names <= set(problem.values) and all(claim.relation == "==" for claim in claims)
-
-
-def _joined(kind: str, parts: list[Formula]) -> Formula:
-    return parts[0] if len(parts) == 1 else Connective(kind, tuple(parts))  # type: ignore[arg-type]
 
 
 def _from_set(text: str, unknown: str) -> str:
@@ -215,7 +217,7 @@ def _mark_formula(solution: Solution, claims: Claims, text: str, deadline: Deadl
     if len(claims) == 1 and claims[0].relation == "==" and solution.relation in (">=", "<="):
         relation = solution.formula.relation if solution.formula else solution.relation
         claims = (replace(claims[0], relation=relation),)  # type: ignore[arg-type]
-    answer = _joined("and", list(claims))
+    answer = joined("and", claims)
     if len(setting.free) == 1:
         if mark_numbers(solution, [tuple(map(setting.ground, claims))], text, deadline)[0]:
             return Mark(True, solution, answer)
@@ -237,6 +239,5 @@ def _mark_formula(solution: Solution, claims: Claims, text: str, deadline: Deadl
     if remark and remark.name == "backwards":
         remark = replace(remark, sentence="It allows values that the bound does not.")
     if judgement.verdict is not Verdict.WRONG:
-        loose = Remark("not-tight", "It is valid, but not as tight as the bound.")
-        remark = replace(remark, sentence=COMES_OF) if remark and "what" in remark.fields else loose
+        remark = replace(remark, sentence=COMES_OF) if remark and "what" in remark.fields else LOOSE
     return Mark(False, solution, answer, remark, judgement)

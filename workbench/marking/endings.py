@@ -7,22 +7,20 @@ an answer to the bound, or to the weaker bound that a lemma has turned it into.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.algebra.terms import call, number, swapped
+from workbench.algebra.terms import swapped
 from workbench.bounds.problem import Problem
 from workbench.deadline import Deadline
 from workbench.inequalities.rearranging.isolation import occurrences
 from workbench.marking.answers import Mark, mark, mark_claims
-from workbench.marking.precision import as_term, side
+from workbench.marking.precision import as_term, is_close, side
 from workbench.marking.working.checker import judge
-from workbench.marking.working.decimals import CLOSE
-from workbench.marking.working.judgement import Remark, Verdict
+from workbench.marking.working.judgement import LOOSE, Remark, Verdict
 from workbench.marking.working.reading import comparisons
 from workbench.marking.working.state import Kind, Line, Working
 from workbench.notation.symbols import symbols
-from workbench.notation.tree import Comparison, Name, Number, Operation
+from workbench.notation.tree import Comparison, Name, Number
 
 UNCHECKED = Remark("unfinished", "There is no step to check: the working only states its start.")
-LOOSE = Remark("not-tight", "It is valid, but not as tight as the bound.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +60,7 @@ def ending(
         return replace(_formula_ending(since, name, deadline), line=numbers[place])
     claims = tuple(map(setting.ground, claims))
     found = mark_claims(_asked(problem, working), [claims], last.typed, deadline)
-    if found.correct is False and _is_close(claims, found):
+    if found.correct is False and _is_safely_close(claims, found):
         return Ending(True, numbers[place])
     return Ending(found.correct, numbers[place], found.remark, found)
 
@@ -135,13 +133,11 @@ def _formula_ending(links: list[Line], name: str, deadline: Deadline) -> Ending:
     return Ending(False, remark=LOOSE)
 
 
-def _is_close(claims: Sequence[Comparison], found: Mark) -> bool:
+def _is_safely_close(claims: Sequence[Comparison], found: Mark) -> bool:
     """Rounding along the way may move a real answer a little to the safe side."""
     value, (claim, *others) = found.solution.value, claims
     if others or value is None or value.whole or len(found.solution.pieces) > 1:
         return False
     claim = claim if claim.left == Name(found.solution.symbol) else swapped(claim)
     exact = as_term(value)
-    error = call("abs", Operation("-", claim.right, exact))
-    is_off = side(claim.right, exact) == value.rounding.value
-    return is_off and side(Operation("*", number(CLOSE), call("abs", exact)), error) == 1
+    return side(claim.right, exact) == value.rounding.value and is_close(claim.right, exact)

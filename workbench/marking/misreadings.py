@@ -9,7 +9,16 @@ from workbench.algebra.terms import (
     factors,
     replaced,
 )
-from workbench.marking.slips import BASES, LOG_NAMES, Change, Slip, base_name, distinct, rebased
+from workbench.marking.slips import (
+    BASES,
+    LOG_NAMES,
+    Slip,
+    base_name,
+    distinct,
+    everywhere,
+    exponent_of,
+    rebased,
+)
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_unicode
 from workbench.notation.symbols import ROLES, Role, symbols
@@ -19,8 +28,6 @@ from workbench.notation.tree import (
     Name,
     Node,
     Operation,
-    Term,
-    map_children,
     substitute,
     walk,
 )
@@ -91,18 +98,10 @@ def common_slips(claim: Comparison, roles: Mapping[str, Role]) -> Iterator[Slip]
         yield replace(slip, statement=substitute(slip.statement, back))
 
 
-def _everywhere(claim: Comparison, change: Change) -> Comparison:
-    def changed(node: Node) -> Node:
-        node = map_children(node, changed)
-        return change(node) or node
-
-    return map_children(claim, changed)
-
-
 def _bases(claim: Comparison) -> Iterator[Slip]:
     for old, new in BASES:
         description = f"using {LOG_NAMES[new]} where the bound has {LOG_NAMES[old]}"
-        yield Slip(base_name(new), description, _everywhere(claim, rebased(old, new)))
+        yield Slip(base_name(new), description, everywhere(claim, rebased(old, new)))
 
 
 def _sides(claim: Comparison) -> Iterator[Slip]:
@@ -136,14 +135,7 @@ def _has_two_tails(node: Node) -> bool:
             return is_about_delta and size in (2, Fraction(1, 2))
         case Operation("*"):
             size, parts = factors(node)
-            return size == 2 and any(map(_is_exponential, (base for base, _ in parts)))
-    return False
-
-
-def _is_exponential(term: Term) -> bool:
-    match term:
-        case Call("exp") | Operation("^", Name("e"), _):
-            return True
+            return size == 2 and any(exponent_of(base) for base, _ in parts)
     return False
 
 

@@ -41,7 +41,7 @@ STRICTNESS = Remark(
 def mark_word(solution: Solution, word: str) -> bool | None:
     """Whether it always holds, or never does."""
     if solution.relation in (None, word):
-        return solution.relation and True  # type: ignore[return-value]
+        return None if solution.relation is None else True
     if word == "never" or solution.valid is None:
         return False
     domain = solution.problem.domains[solution.symbol]
@@ -197,7 +197,7 @@ def _rounding(typed: Typed, value: Value, solution: Solution) -> Remark | None:
         return None
     right, wrong = ("up", "down") if inwards > 0 else ("down", "up")
     if typed.is_whole:
-        sentence = f"It is out by one, as rounding {wrong} gives. {{x}} must be rounded {right}."
+        sentence = f"It is out by one. {{x}} must be rounded {right}, and not {wrong}."
         return Remark(f"rounded-{wrong}", sentence, fields)
     return Remark("not-whole", f"{{x}} is a whole number, so round it {right}.", fields)
 
@@ -212,11 +212,13 @@ def _distance(typed: Typed, value: Value, solution: Solution) -> Remark | None:
     if (way > 0) == (solution.relation == ">="):
         if holds and not (problem.entry and not problem.entry.is_goal):
             return Remark("not-tight", f"It meets the bound, but is too {size} to be the answer.")
-        return Remark(f"too-{size}", f"It is too {size}: the bound does not give so much.")
+        return Remark(f"too-{size}", f"It is too {size}: the bound does not go that far.")
     if holds:
-        return Remark("by-accident", "The inequality holds there, but not all the way from there.")
+        return Remark(
+            "by-accident", "The inequality holds there, but not at every value beyond it."
+        )
     is_near = side(typed.moved(exact, -way * EARLY), exact) == -way
     if is_near and occurrences(problem.statement, solution.symbol) > 1:
-        sentence = "It falls just short, as an iteration does that is stopped before it settles."
+        sentence = "It falls just short. If you iterated, you may have stopped too early."
         return Remark("stopped-early", sentence)
     return Remark(f"too-{size}", f"It is too {size}: the inequality fails there.")

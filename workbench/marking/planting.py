@@ -15,6 +15,8 @@ from workbench.marking.working.judgement import Judgement
 from workbench.marking.working.setting import Setting
 from workbench.notation.tree import Comparison
 
+MATTERS_OF_TASTE = ("rounded-constant", "other-constant")  # in which books differ too
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -52,7 +54,7 @@ def _slips(step: Step) -> Iterator[Slip]:
     line = step.statement
     if step.flips:
         yield Slip("not-flipped", "not turning the inequality round", turned_round(line))
-    yield from (slip for slip in local_slips(line) if not slip.name.endswith("constant"))
+    yield from (slip for slip in local_slips(line) if slip.name not in MATTERS_OF_TASTE)
 
 
 def plant(candidate: Candidate, deadline: Deadline) -> Planted | None:

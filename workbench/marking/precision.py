@@ -60,6 +60,11 @@ def side(term: Term, of: Term) -> int | None:
     return numbers.sign(Operation("-", term, of))
 
 
+def is_close(term: Term, exact: Term, share: Fraction = CLOSE) -> bool:
+    error = call("abs", Operation("-", term, exact))
+    return side(Operation("*", Number(share), call("abs", exact)), error) == 1
+
+
 def is_rounding_of(typed: Typed, exact: Term, ways: set[Rounding]) -> bool:
     """Whether the exact value, rounded one of these ways, gives the digits that were typed."""
 
@@ -91,7 +96,7 @@ def last_digit(typed: Typed, exact: Term) -> Remark | None:
         return None
     if typed.is_rough:
         return Remark("too-few-digits", "One digit is too few to tell. Give at least two.")
-    return Remark("rounded-unsafely", "The last digit is rounded neither to nearest nor safely.")
+    return Remark("rounded-unsafely", "The last digit is rounded the wrong way.")
 
 
 def _rests_on_roundings(
@@ -103,11 +108,9 @@ def _rests_on_roundings(
     """
     claim = Comparison("==", term, Name("exact"))
     halves = {n: unit / 2 for n, unit in rounded_numbers(claim, text, given).items()}
-    error = call("abs", Operation("-", term, exact))
-    is_close = side(Operation("*", Number(CLOSE), call("abs", exact)), error) == 1
     try:
         ends = [nudged(claim, halves, way, {"exact": exact}).left for way in (-1, 1)]
         is_between = [side(end, exact) for end in ends] == [-1, 1]
     except Undefined:
         return False
-    return is_between and (is_close or side(term, exact) == safe.value)
+    return is_between and (is_close(term, exact) or side(term, exact) == safe.value)

@@ -34,6 +34,7 @@ from workbench.notation.tree import (
     Term,
     children,
     map_children,
+    rewrite,
 )
 
 Change = Callable[[Node], Term | None]
@@ -66,6 +67,10 @@ def turned_round(claim: Comparison) -> Comparison:
     return replace(claim, relation=FLIPPED[claim.relation])
 
 
+def everywhere(claim: Comparison, change: Change) -> Comparison:
+    return rewrite(claim, lambda node: change(node) or node)
+
+
 def _in_each_place(claim: Comparison, change: Change) -> Iterator[tuple[Node, Comparison]]:
     """Each part that the change applies to, and the claim with only that one changed."""
     return islice(_changes(claim, change), MOST_PLACES)
@@ -81,14 +86,20 @@ def _changes(node: Any, change: Change) -> Iterator[tuple[Node, Any]]:
             yield part, map_children(node, lambda _, others=others: next(others))  # type: ignore[misc]
 
 
+def exponent_of(node: Node) -> Term | None:
+    """t, if it is exp(t) or e^t."""
+    match node:
+        case Call("exp", (exponent,)) | Operation("^", Name("e"), exponent):
+            return exponent
+    return None
+
+
 def rebased(old: str, new: str) -> Change:
     def change(node: Node) -> Term | None:
-        match node:
-            case Call(function, arguments) if function == old:
-                return Call(new, arguments)
-            case Call("exp", (exponent,)) | Operation("^", Name("e"), exponent) if old == "ln":
-                return Operation("^", LOGARITHMS[new], exponent)
-        return None
+        if isinstance(node, Call) and node.function == old:
+            return Call(new, node.arguments)
+        exponent = exponent_of(node) if old == "ln" else None
+        return exponent and Operation("^", LOGARITHMS[new], exponent)
 
     return change
 

@@ -52,7 +52,7 @@ def remark_text(remark: Remark | None) -> Text:
     return say(remark.sentence, **remark.fields) if remark else ""
 
 
-def _equations(values: Mapping[str, Term]) -> Text:
+def equations(values: Mapping[str, Term]) -> Text:
     return listed([maths(Comparison("==", Name(name), value)) for name, value in values.items()])
 
 
@@ -79,7 +79,7 @@ def evidence(judgement: Judgement, new: str = "this line", old: str = "the line 
         (new if trial.is_new else old, " holds" if trial.holds else " fails", _reads(trial))
         for trial in judgement.trials
     ]
-    opening = ("At ", _equations(judgement.point)) if judgement.point else "With the numbers put in"
+    opening = ("At ", equations(judgement.point)) if judgement.point else "With the numbers put in"
     return opening, ", ", clauses[0], *((" but ", clause) for clause in clauses[1:]), "."
 
 
@@ -119,7 +119,7 @@ def new_line_blocks(lines: Sequence[Line]) -> tuple[Block, ...]:
 
 
 def setting_blocks(setting: Setting) -> Iterator[Block]:
-    given = ("Given: ", _equations(setting.values), ".") if setting.values else ""
+    given = ("Given: ", equations(setting.values), ".") if setting.values else ""
     assumed = listed([maths(clause) for clause in (*setting.assumptions, *setting.bases_assumed)])
     way = "follow from" if setting.forwards else "imply"
     yield Paragraph(

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from workbench.notation.from_latex import commands_for
 from workbench.notation.words import NAME, plain_characters, split_outside
 
 Clauses = str | Sequence[str] | None
 
 _DOT_PRODUCT = re.compile(r"[<⟨](?=\S)[^<>=,]+,[^<>=,]*[^<>=,\s][>⟩](?!\s*[\w(])")
-_CONDITION = re.compile(r"[<>=∈∉⊆⊂]|\b(in|is|subset|has)\b|\\([lg]t|(le|ge|ne)q?(slant)?)\b")
+_CONDITION = re.compile(rf"[<>=∈∉⊆⊂]|\b(in|is|subset|has)\b|{commands_for('≤≥≠<>')}")
 
 
 def is_condition(text: str) -> bool:

@@ -20,10 +20,16 @@ def _each(plain: str, commands: str) -> dict[str, str]:
     return dict.fromkeys(commands.split(), plain)
 
 
-_SIGNS = {
+_RELATIONS = {
     **_each("≤", "le leq leqslant leqq"),
     **_each("≥", "ge geq geqslant geqq"),
     **_each("≠", "ne neq"),
+    **_each("≈", "approx simeq"),
+    "lt": "<",
+    "gt": ">",
+}
+_SIGNS = {
+    **_RELATIONS,
     **_each("|", "vert lvert rvert mid"),
     **_each("||", "| Vert lVert rVert"),
     **_each("...", "dots ldots cdots dotsc"),
@@ -39,8 +45,6 @@ _SIGNS = {
     **_each("", "! ( ) [ ] limits nolimits displaystyle textstyle nonumber notag rm bf cal"),
     **_each("", "mathopen mathclose middle"),
     **_each("", "left right big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr"),
-    "lt": "<",
-    "gt": ">",
     "cdot": "·",
     "times": "×",
     "div": "/",
@@ -56,7 +60,6 @@ _SIGNS = {
     "sum": "∑",
     "prod": "∏",
     "infty": "∞",
-    "approx": "≈",
     "pm": "±",
     "ell": "l",
     "cup": "∪",
@@ -100,6 +103,12 @@ _ESCAPED = re.compile(r"\a|\x08|\f(?=rac)|\t(?=imes|ext|heta|op\b|au\b)|\v(?=ar|
 
 def is_latex(text: str) -> bool:
     return "\\" in text or "$" in text or "{,}" in text or bool(_ESCAPED.search(text))
+
+
+def commands_for(relations: str) -> str:
+    """A pattern for every command that stands for one of these signs, such as "≤≥"."""
+    names = (name for name, sign in _RELATIONS.items() if sign in relations)
+    return rf"\\(?:{'|'.join(names)})(?![A-Za-z])"
 
 
 def from_latex(text: str, words: Collection[str]) -> list[Typed]:

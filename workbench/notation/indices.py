@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbench.notation.tree import (
+    ONE,
     Binder,
     Comparison,
     Connective,
@@ -75,13 +76,13 @@ def real_vector(stem: str, length: Term) -> Formula:
     """x in R^d, which gives x its length and restricts nothing."""
     index = fresh_index({stem, *letters(length)})
     member = Indexed(stem, (Name(index),))
-    return Quantifier("all", Comparison("==", member, member), index, Number(Fraction(1)), length)
+    return Quantifier("all", Comparison("==", member, member), index, ONE, length)
 
 
 def substitute_family(node: N, stem: str, member: Callable[..., Term]) -> N:
     """The tree with `member(i)` in place of each a_i, whatever the index i is."""
     if isinstance(node, Binder) and (count := families(node.body).get(stem)):
-        mentioned = letters(member(*[Number(Fraction(1))] * count))
+        mentioned = letters(member(*[ONE] * count))
         if node.index in mentioned:
             node = with_index(node, fresh_index(mentioned | letters(node.body)))  # type: ignore[type-var]
     node = map_children(node, lambda child: substitute_family(child, stem, member))
@@ -107,7 +108,7 @@ def vector_domain(clause: Formula) -> tuple[str, Formula, Term] | None:
         case _:
             return None
     is_member = isinstance(member, Indexed) and member.indices == (Name(clause.index),)
-    if not is_member or clause.low != Number(Fraction(1)):
+    if not is_member or clause.low != ONE:
         return None
     if any(clause.index in names(end) for end in ends):
         return None

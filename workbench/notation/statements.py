@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from workbench.errors import InputError
 from workbench.notation.clauses import is_condition, listed_clauses
 from workbench.notation.symbols import DOMAINS
-from workbench.notation.words import NAME, canonical_name, is_reserved, shortened, split_outside
+from workbench.notation.words import (
+    NAME,
+    canonical_name,
+    enclosed,
+    is_reserved,
+    shortened,
+    split_outside,
+)
 
 _FOR_ALL = r"(?:∀|\bfor ?(?:all|each|every|any)\b)\s*"
 _NAMES = rf"{NAME}(?:\s*,\s*{NAME})*"
@@ -99,10 +106,7 @@ def undeclared(text: str) -> str:
     letters: dict[str, None] = {}
     are_events = True
     for mean in _MEAN.finditer(text):
-        ends = range(mean.end() + 1, len(text) + 1)
-        inside = text[
-            mean.end() : next((n for n in ends if is_balanced(text[mean.start() : n])), 0)
-        ]
+        inside = enclosed(text[mean.end() - 1 :])
         typed = (name for name in re.findall(NAME, _MEAN.sub("(", inside)) if name[0].isupper())
         letters |= dict.fromkeys(re.sub(r"_\w*", "_i", n) for n in typed if n not in DOMAINS)
         are_events &= mean[1].startswith("P") and not is_condition(inside)

@@ -209,10 +209,10 @@ def _quotient(expression: Any) -> Term:
     above = [sympy.Integer(abs(coefficient.p)), *(f for f in factors if not _is_reciprocal(f))]
     below = [sympy.Integer(coefficient.q), *(f.base**-f.exp for f in factors if _is_reciprocal(f))]
     top, bottom = _product(above), _product(below)
-    quotient = top if bottom == Number(Fraction(1)) else Operation("/", top, bottom)
+    quotient = top if bottom == tree.ONE else Operation("/", top, bottom)
     return Negative(quotient) if coefficient < 0 else quotient
 
 
 def _product(factors: list[Any]) -> Term:
     terms = [from_sympy(factor) for factor in factors if factor != 1]
-    return tree.product(terms or [Number(Fraction(1))])
+    return tree.product(terms or [tree.ONE])

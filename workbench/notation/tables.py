@@ -12,7 +12,7 @@ from pathlib import Path
 from workbench.errors import InputError
 from workbench.notation.cells import PLAIN_NUMBER, Mark, is_missing, is_value, looks_numeric, number
 from workbench.notation.rows import Row, Sheet, read_sheet
-from workbench.notation.words import shortened
+from workbench.notation.words import first_few, shortened
 
 HeaderTest = Callable[[Row, Sequence[Row]], bool]  # a row, and the rows beneath it
 
@@ -193,9 +193,9 @@ def line_list(lines: Sequence[int]) -> str:
     """line 3; lines 3 and 8; lines 3, 8, 9, 12 and 40 more"""
     if len(lines) == 1:
         return f"line {lines[0]}"
-    listed = lines[:4] if len(lines) > 5 else lines[:-1]
-    last = f"{len(lines) - 4:,} more" if len(lines) > 5 else lines[-1]
-    return f"lines {', '.join(map(str, listed))} and {last}"
+    *others, last = typed = list(map(str, lines))
+    shown = first_few(typed, 4) if len(lines) > 5 else f"{', '.join(others)} and {last}"
+    return f"lines {shown}"
 
 
 def left_out(lines: Sequence[int], reason: str) -> str:

@@ -182,11 +182,12 @@ Node = Term | Formula
 N = TypeVar("N", bound=Node)
 B = TypeVar("B", BigOperator, Quantifier)
 
+ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
 INFINITY = Name("inf")  # as the upper limit of a binder
 
 
 def indicator(test: Formula) -> Piecewise:
-    return Piecewise(test, Number(Fraction(1)), Number(Fraction(0)))
+    return Piecewise(test, ONE, ZERO)
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -326,7 +327,7 @@ def negation(formula: Formula) -> Formula:
 
 
 def truth(value: bool) -> Formula:
-    return Comparison("==", Number(Fraction(value)), Number(Fraction(1)))
+    return Comparison("==", ONE if value else ZERO, ONE)
 
 
 def as_comparisons(formula: Formula) -> Formula:

@@ -6,13 +6,15 @@ vector where a number is needed. Then w·x becomes sum(w_i*x_i, i, 1, dim).
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from workbench.errors import InputError
 from workbench.notation.indices import with_indices
 from workbench.notation.printing import to_text
 from workbench.notation.tree import (
+    ONE,
+    TWO,
+    ZERO,
     BigOperator,
     Binder,
     Call,
@@ -24,7 +26,6 @@ from workbench.notation.tree import (
     Negative,
     Node,
     Norm,
-    Number,
     Operation,
     Quantifier,
     Term,
@@ -37,8 +38,6 @@ from workbench.notation.tree import (
     rewrite,
     walk,
 )
-
-_ZERO, _ONE, _TWO = (Number(Fraction(value)) for value in range(3))
 
 
 def has_vectors(node: Node) -> bool:
@@ -141,8 +140,8 @@ class _Reader:
         sides = node.left, node.right
         is_plain = [self.is_vector(side) and not self.may_be_dot(side) for side in sides]
         if node.relation in ("==", "!="):
-            return any(is_plain) and all(side == _ZERO or _may_be_vector(side) for side in sides)
-        return any(is_plain) and all(self.is_vector(side) or side == _ZERO for side in sides)
+            return any(is_plain) and all(side == ZERO or _may_be_vector(side) for side in sides)
+        return any(is_plain) and all(self.is_vector(side) or side == ZERO for side in sides)
 
     def is_unknown(self, term: Term) -> bool:
         return _may_be_vector(term) and not self.is_vector(term)
@@ -191,7 +190,7 @@ class _Reader:
                     return product(
                         [self.vector(p) if p is chosen[0] else self.scalar(p) for p in parts]
                     )
-        if term != _ZERO:
+        if term != ZERO:
             self.doubts.append(f"{to_text(term)} is a number, but a vector is needed in its place.")
         return term
 
@@ -202,7 +201,7 @@ class _Coordinates:
 
     def over(self, operator: Any, body: Any) -> Any:
         binder = Quantifier if operator in ("any", "all") else BigOperator
-        return binder(operator, body, self.index, _ONE, self.dim)
+        return binder(operator, body, self.index, ONE, self.dim)
 
     def written(self, node: Any) -> Any:
         match node:
@@ -210,10 +209,10 @@ class _Coordinates:
                 return Indexed(name, (Name(self.index),))
             case Dot(left, right):
                 return self.over("sum", Operation("*", self.written(left), self.written(right)))
-            case Operation("^", Norm(operand, "2"), exponent) if exponent == _TWO:
-                return self.over("sum", Operation("^", self.written(operand), _TWO))
+            case Operation("^", Norm(operand, "2"), exponent) if exponent == TWO:
+                return self.over("sum", Operation("^", self.written(operand), TWO))
             case Norm(_, "2"):
-                return Call("sqrt", (self.written(Operation("^", node, _TWO)),))
+                return Call("sqrt", (self.written(Operation("^", node, TWO)),))
             case Norm(operand, order):
                 return self.over(
                     "sum" if order == "1" else "sup", Call("abs", (self.written(operand),))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -85,6 +86,21 @@ def split_outside(text: str, separators: str) -> list[str]:
             parts.append(text[start:place].strip())
             start = place + 1
     return [*parts, text[start:].strip()]
+
+
+def enclosed(text: str) -> str:
+    """What the bracket that opens the text holds. Empty if none opens it."""
+    text, depth = text.lstrip(), 0
+    for place, char in enumerate(text):
+        depth += (char in "([{") - (char in ")]}")
+        if depth <= 0:
+            return text[1:place]
+    return text[1:]
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """a, b, c and 40 more"""
+    return ", ".join(items[:most]) + f" and {len(items) - most:,} more" * (len(items) > most)
 
 
 @dataclass(frozen=True)

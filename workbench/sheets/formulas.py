@@ -12,6 +12,7 @@ from workbench.document.prose import maths
 from workbench.errors import InputError, did_you_mean
 from workbench.marking.judges import numbers
 from workbench.marking.judges.formulas import Equivalent
+from workbench.notation.from_latex import commands_for
 from workbench.notation.parser import parse, parse_term
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import symbols
@@ -35,8 +36,9 @@ _COMMAND_LINE = re.compile(
     r"[<>!]=|(?<![_^{])\*|\b(?:eps|delta|gamma|eta|ln|log2|exp|sqrt|ceil|floor|sum|binomial)\b"
 )
 _ESCAPED = re.compile(r"[\t\r](?=[a-z])|\n(?=(?:eq|u|ot|otin|abla)\b)")  # \theta, \rho or \neq
-_APART = r"[=<>&{,]|\\(?:[lgn]eq?|approx|quad)\b"
-_ENDS = r"\.?\s*$|[=<>&,)}]|\\\\|\\(?:[lgn]eq?|approx|quad)\b"
+_SEPARATOR = rf"[=<>&,]|{commands_for('≤≥≠≈<>')}|\\quad\b"
+_APART = rf"{_SEPARATOR}|\{{"
+_ENDS = rf"{_SEPARATOR}|[)}}]|\\\\|\.?\s*$"
 _BASE = re.compile(r"\\log_\d")  # whose digit is not a factor
 
 

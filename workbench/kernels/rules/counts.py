@@ -15,7 +15,6 @@ from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, add, call, number
 from workbench.deadline import Deadline
 from workbench.document.model import Text
-from workbench.document.prose import plural
 from workbench.errors import InputError
 from workbench.kernels.gram import Gram
 from workbench.kernels.rules.base import (
@@ -162,8 +161,8 @@ class FullRank(Rule[IsKernel]):
         return replace(kernel, features=number(size))
 
     def explain(self, conclusion: Any) -> Text:
-        points = plural(len(self.points), "point")
-        return f"fewer will not do, since the Gram matrix of some {points} is invertible"
+        size = len(self.points)
+        return f"fewer will not do, since some {size} × {size} Gram matrix is invertible"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["FullRank"]:

@@ -12,7 +12,7 @@ from workbench.bounds.problem import read_problem
 from workbench.bounds.solution import solve_problem
 from workbench.deadline import Deadline
 from workbench.document.model import Text
-from workbench.document.prose import listed, maths
+from workbench.document.prose import maths
 from workbench.errors import InputError
 from workbench.inequalities.implication.facts import as_stated, domains_of
 from workbench.inequalities.probing import truth
@@ -21,6 +21,7 @@ from workbench.marking.answers import with_signs
 from workbench.marking.judges.bounds import Solves
 from workbench.marking.judges.numbers import INFINITE, sides
 from workbench.marking.judges.outcome import Outcome
+from workbench.marking.wording import equations
 from workbench.marking.working.reading import bare_answer, has_maths
 from workbench.notation.parser import parse_formula, parse_term
 from workbench.notation.printing import to_text
@@ -189,5 +190,4 @@ def _is_close(typed: Term, key: Term, point: Point) -> bool:
 
 
 def _at(point: Point) -> Text:
-    values = [maths(Comparison("==", Name(name), value)) for name, value in point.items()]
-    return (" at ", listed(values)) if values else ()
+    return (" at ", equations(point)) if point else ()

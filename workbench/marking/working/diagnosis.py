@@ -28,6 +28,7 @@ class Diagnosis:
         self, before: Comparison, line: Comparison, setting: Setting, deadline: Deadline
     ) -> None:
         self.before, self.line, self.setting, self.deadline = before, line, setting, deadline
+        self._focus = line.left.name if isinstance(line.left, Name) else setting.focus
 
     def of_error(self) -> Remark | None:
         """Why the line is wrong."""
@@ -129,10 +130,9 @@ class Diagnosis:
     @cached_property
     def _sources(self) -> list[Comparison]:
         """The line before, and the right lines on the way from it to an answer."""
-        solved = self.line.left.name if isinstance(self.line.left, Name) else self.setting.focus
-        if solved is None:
+        if self._focus is None:
             return [self.before]
-        steps = isolate(self.before, solved, self.setting.for_moves).steps
+        steps = isolate(self.before, self._focus, self.setting.for_moves).steps
         return [self.before, *(step.statement for step in reversed(steps))]
 
     def _not_turned(self) -> Remark:
@@ -144,11 +144,10 @@ class Diagnosis:
 
     def _negative_factors(self) -> Iterator[Term]:
         """Of a side of the line before that holds the unknown, if the line has lost them."""
-        focus = self.line.left.name if isinstance(self.line.left, Name) else self.setting.focus
         for source in self._sources if isinstance(self.line.left, Name) else [self.before]:
             for side in source.left, source.right:
-                if focus in symbols(side) and len(summands(side)) == 1:
-                    free = split(side, focus or "")[0]
+                if self._focus in symbols(side) and len(summands(side)) == 1:
+                    free = split(side, self._focus or "")[0]
                     if self.setting.context.sign(self.setting.ground(free)) == -1:
                         yield free
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from workbench.algebra.numbers.rounding import Rounding, Value
+from workbench.algebra.numbers.rounding import Rounding
 from workbench.algebra.terms import depends
 from workbench.bounds.problem import Problem, listed
 from workbench.bounds.solution import solve_problem
@@ -93,7 +93,9 @@ def evaluate(working: Working, deadline: Deadline) -> Working:
         )
     relation = solution.relation[0] if solution.strict else solution.relation
     is_upwards = (solution.relation == ">=") != setting.forwards
-    number = _rounded(solution.value, Rounding.UP if is_upwards else Rounding.DOWN)
+    number = replace(
+        solution.value, rounding=Rounding.UP if is_upwards else Rounding.DOWN
+    ).rounded()
     return working.write(f"{unknown} {relation} {number}", deadline, "work out the number")
 
 
@@ -147,10 +149,6 @@ def _next_move(working: Working) -> Remark:
             "evaluate", "{name} is a whole number, so round the limit.", {"name": Name(name)}
         )
     return Remark("done", "Nothing is left to do: {name} stands alone.", {"name": Name(name)})
-
-
-def _rounded(value: Value, rounding: Rounding) -> str:
-    return replace(value, rounding=rounding).rounded()
 
 
 def _claim(working: Working) -> Comparison:

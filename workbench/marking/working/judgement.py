@@ -29,6 +29,9 @@ class Remark:
     fields: Mapping[str, Node | str] = field(default_factory=dict)
 
 
+LOOSE = Remark("not-tight", "It is valid, but not as tight as the bound.")
+
+
 @dataclass(frozen=True)
 class Trial:
     """A comparison with numbers put in."""

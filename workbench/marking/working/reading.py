@@ -8,9 +8,19 @@ from itertools import pairwise
 from workbench.algebra.numbers.expansion import as_arithmetic
 from workbench.errors import InputError
 from workbench.marking.working.decimals import ungrouped
+from workbench.notation.from_latex import commands_for
 from workbench.notation.parser import parse_formula, parse_term
+from workbench.notation.statements import is_balanced
 from workbench.notation.symbols import rename
-from workbench.notation.tree import Comparison, Connective, Formula, Name, Term, conjuncts, names
+from workbench.notation.tree import (
+    Comparison,
+    Formula,
+    Name,
+    Term,
+    conjuncts,
+    joined,
+    names,
+)
 from workbench.notation.words import is_letter, plain_characters, shortened
 
 LONGEST_LINE = 2_000
@@ -36,7 +46,13 @@ _UNIT = re.compile(rf"(?<=\d)\s+(?:training\s)?(?:{_COUNTED})\b[^\d<>=≤≥]*$"
 _KEYWORD = re.compile(r"(?i:(let|put|set|assume|suppose|where))\s+(?![<>=≤≥])")
 _RELATION = re.compile(r"[<>=≈]")
 _AMOUNT = r"(?:(?:at least|at most|(?:more|fewer|less) than|about) )?\d(?:[\d,.]*\d)?(?:e-?\d+)?%?"
-_STATED = rf"\s+({_AMOUNT}(?: or \d+| thousand| million)?)(?![\w(/*^])"
+SCALES = r"(?:ten|dozen|hundred|thousand|\w*illion)s?|\w*ths|halves|thirds|quarters"
+# What goes on after a number and changes it is kept with it, to be read or refused.
+_GOES_ON = (
+    rf" or \d+| and an? (?:half|third|quarter)\b| (?:{SCALES}|per ?cent|pi|[b-hj-z])\b(?![.'’-]\w)|"
+    r" [+*/^×] ?\d+(?:\.\d+)?"
+)
+_STATED = rf"\s+({_AMOUNT}(?:{_GOES_ON})*)(?![\w(/*^])"
 _ANSWERS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -52,12 +68,9 @@ _DENIAL = re.compile(r"(?i)(?:not|n.t)(?: be)? (?:enough|suffic)|insufficient|to
 _ROUNDED_TO = re.compile(r"\s[(\[](?i:round\w*(?: up| down)? to) ([\d.,]+)[)\]]$")
 # Markup that shapes a line, each with what it stands for. The parser reads the LaTeX that is left.
 _MARKUP = {
-    r"\\(?:le|leq|leqslant|leqq)(?![A-Za-z])": " ≤ ",
-    r"\\(?:ge|geq|geqslant|geqq)(?![A-Za-z])": " ≥ ",
-    r"\\lt(?![A-Za-z])": " < ",
-    r"\\gt(?![A-Za-z])": " > ",
-    r"\\neq?(?![A-Za-z])|≠": " != ",
-    r"\\(?:approx|simeq)(?![A-Za-z])|[≃≅]": " ≈ ",
+    **{commands_for(sign): f" {sign} " for sign in "≤≥<>"},
+    f"{commands_for('≠')}|≠": " != ",
+    f"{commands_for('≈')}|[≃≅]": " ≈ ",
     r"(?i)\\(?:iff|implies|impliedby|therefore|to|(?:long)?(?:left|right)+arrow)(?![a-z])": " ⇒ ",
     r"\\(?:text|textbf|mbox|boxed)\{([^{}]*)\}": r"\1",
     r"(?<!\S)\*\*(\S.*?)\*\*(?=[\s.:]|$)": r"\1",
@@ -183,8 +196,7 @@ def read_formula(text: str, left: Term, wholes: Collection[str]) -> Formula:
         first, *rest = conjuncts(formula)
         if not (carries_on and isinstance(first, Comparison)):
             return formula
-        first = replace(first, left=left)
-        return Connective("and", (first, *rest)) if rest else first
+        return joined("and", (replace(first, left=left), *rest))
 
     try:
         return parsed(text)
@@ -210,8 +222,7 @@ def _parts(text: str) -> Iterator[str]:
     start = 0
     for cut in _BREAK.finditer(text):
         head, tail = text[start : cut.start()], text[cut.end() :]
-        is_outside = sum(map(head.count, "([{")) == sum(map(head.count, ")]}"))
-        if is_outside and has_maths(head) and has_maths(tail):
+        if is_balanced(head) and has_maths(head) and has_maths(tail):
             yield bare(head)
             start = cut.end()
     yield bare(text[start:])
@@ -255,8 +266,8 @@ def _unchained(
     sides = [group[0] for group in groups]
 
     def claim() -> Formula:
-        parts = [Comparison(link.relation, *sides[i : i + 2]) for i, link in enumerate(kept)]
-        return parts[0] if len(parts) == 1 else Connective("and", tuple(parts))
+        parts = (Comparison(link.relation, *sides[i : i + 2]) for i, link in enumerate(kept))
+        return joined("and", parts)
 
     yield claim(), equation
     for place, group in enumerate(groups):

@@ -6,13 +6,14 @@ from functools import cached_property
 
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.signs import Context
-from workbench.algebra.terms import call, depends, number
+from workbench.algebra.terms import call, depends
 from workbench.bounds.givens import require_defined, require_within
 from workbench.bounds.majority import typeable
 from workbench.bounds.naming import roles_of
 from workbench.bounds.problem import NOTHING_LEFT, Problem, listed, own_domain
 from workbench.deadline import Deadline
 from workbench.errors import InputError, did_you_mean
+from workbench.inequalities.implication.facts import domain_facts
 from workbench.inequalities.implication.meaning import assurances, needs
 from workbench.inequalities.probing import Search
 from workbench.notation.parser import MAX_DEPTH
@@ -157,14 +158,7 @@ class Setting:
     def _limits(self, name: str, value: Term) -> list[Comparison]:
         """What keeps a term inside the domain of the symbol that it stands for."""
         domain, context = self.domains[name], Context(self.domains)
-        limits = [
-            Comparison(relations[is_open], value, number(end))  # type: ignore[arg-type]
-            for end, is_open, relations in (
-                (domain.low, domain.low_open, (">=", ">")),
-                (domain.high, domain.high_open, ("<=", "<")),
-            )
-            if end is not None
-        ]
+        limits = [substitute(fact, {name: value}) for fact in domain_facts(name, domain)]
         limits = [limit for limit in limits if not context.proves(limit)]
         is_count = domain.whole and self.roles.get(name) is not Role.CLASS_SIZE  # H may be a bound
         if is_count and not context.is_whole(value):

@@ -16,7 +16,7 @@ from workbench.notation.tree import (
     factors,
     walk,
 )
-from workbench.notation.words import GREEK
+from workbench.notation.words import GREEK, split_outside
 
 _RAISED = dict(zip("0123456789−+ndkmiT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵈᵏᵐⁱᵀ", strict=True))
 _LOWERED = dict(zip("0123456789ijklmnt+−", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₗₘₙₜ₊₋", strict=True))
@@ -117,11 +117,8 @@ class UnicodePrinter(Printer):
     def factor(self, node: Term, text: str) -> str:
         """(1/ε)·m, since 1/ε·m is easily misread."""
         is_quotient = isinstance(node, Operation) and node.operator == "/"
-        return (
-            self.bracket(text)
-            if (is_quotient or isinstance(node, Number)) and _is_bare_quotient(text)
-            else text
-        )
+        is_bare = (is_quotient or isinstance(node, Number)) and len(split_outside(text, "/")) > 1
+        return self.bracket(text) if is_bare else text
 
     def quotient(self, top: Term, bottom: Term) -> Printed:
         above = self.factor(top, self.show(top, Level.PRODUCT))
@@ -168,12 +165,3 @@ class UnicodePrinter(Printer):
         if function in ("ln", "log2") and self.cardinality and arguments == (Name("H"),):
             return f"{shown}|H|", Level.POWER
         return f"{shown}({inside})", Level.ATOM
-
-
-def _is_bare_quotient(text: str) -> bool:
-    depth = 0
-    for char in text:
-        depth += (char == "(") - (char == ")")
-        if char == "/" and depth == 0:
-            return True
-    return False

@@ -1,7 +1,6 @@
 """The grammar's rules for conditions. With the rules that it inherits, it builds a whole tree."""
 
 import re
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +14,7 @@ from workbench.notation.reading.ambiguity import (
 from workbench.notation.reading.operators import Operators
 from workbench.notation.symbols import is_counter
 from workbench.notation.tree import (
+    ONE,
     Comparison,
     Conditional,
     Connective,
@@ -39,8 +39,6 @@ from workbench.notation.tree import (
     truth,
 )
 from workbench.notation.words import NAME, canonical_name
-
-_ONE = Number(Fraction(1))
 
 
 @v_args(inline=True)
@@ -164,7 +162,7 @@ class Builder(Operators):
         length = self.as_term(size)
         index = fresh_index(letters(condition) | letters(length))
         body = substitute(condition, {vector: Indexed(vector, (Name(index),))})
-        return Quantifier("all", body, index, _ONE, length)
+        return Quantifier("all", body, index, ONE, length)
 
     def _in_interval(self, x: Term, opening: Token, ends: list[Piece], closing: Token) -> Formula:
         if len(ends) != 2:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lark import Token
 
 from workbench.errors import InputError
-from workbench.notation.words import Source
+from workbench.notation.words import Source, enclosed, split_outside
 
 _CONDITION = re.compile(r"[<>=∈∉]|\b(in|any|all)\b")
 
@@ -48,21 +48,11 @@ class Cursor:
 
     def inside(self, place: int) -> str:
         """What the bracket that opens at this place holds. Empty if none opens there."""
-        rest, depth = self.text[place:].lstrip(), 0
-        for length, char in enumerate(rest):
-            depth += (char in "([{") - (char in ")]}")
-            if depth <= 0:
-                return rest[1:length]
-        return rest[1:]
+        return enclosed(self.text[place:])
 
     def holds_comma(self, place: int) -> bool:
         """Whether a bracket opens at this place and holds a comma of its own."""
-        depth = 0
-        for char in self.text[place:].lstrip():
-            depth += (char in "([{") - (char in ")]}")
-            if depth <= 0 or (depth == 1 and char == ","):
-                return depth == 1
-        return False
+        return len(split_outside(self.inside(place), ",")) > 1
 
     def is_inside(self, bracket: str) -> bool:
         return bool(self.brackets) and self.brackets[-1].token == bracket

@@ -14,6 +14,7 @@ from workbench.notation.reading.ambiguity import (
 from workbench.notation.reading.terms import Terms
 from workbench.notation.tree import (
     INFINITY,
+    ONE,
     BigOperator,
     Call,
     Comparison,
@@ -88,7 +89,7 @@ class Operators(Terms):
             case Comparison(">", Name(index), Number(value)), []:
                 return index, Number(Fraction(value // 1 + 1)), INFINITY
             case Comparison(">", Name(index), Name() as last), []:
-                return index, Operation("+", Call("floor", (last,)), Number(Fraction(1))), INFINITY
+                return index, Operation("+", Call("floor", (last,)), ONE), INFINITY
             case Connective(
                 "and", (Comparison("<=", low, Name(index) as i), Comparison("<=", same, high))
             ), [] if i == same:

@@ -16,6 +16,7 @@ from workbench.notation.reading.ambiguity import (
     check_product,
 )
 from workbench.notation.tree import (
+    ONE,
     Call,
     Comparison,
     Formula,
@@ -32,7 +33,6 @@ from workbench.notation.words import Source
 
 MAX_DIGITS = 4000  # Python will not print a whole number of over 4,300
 _FENCED = {row.fences[0]: name for name, row in FUNCTIONS.items() if row.fences}
-_ONE = Number(Fraction(1))
 
 
 @v_args(inline=True)
@@ -144,10 +144,10 @@ class Terms(Transformer_NonRecursive):
         match [piece.node for piece in event]:
             case [Comparison(relation, Call("binomial", (trials, chance)), count)]:
                 if relation in ("<", ">="):
-                    count = Operation("-", Call("ceil", (count,)), _ONE)
+                    count = Operation("-", Call("ceil", (count,)), ONE)
                 below = Call("binomcdf", (count, trials, chance))
                 if relation not in ("==", "!="):
-                    return below if relation in ("<", "<=") else Operation("-", _ONE, below)
+                    return below if relation in ("<", "<=") else Operation("-", ONE, below)
         message = "A binomial tail is written P(Binomial(m, p) <= k), or with <, > or >=."
         raise self._error(message, function)
 

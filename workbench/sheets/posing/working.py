@@ -21,6 +21,7 @@ from workbench.inequalities.proving import deciding
 from workbench.marking.working.decimals import nudged, numerals, ungrouped
 from workbench.marking.working.judgement import Verdict
 from workbench.marking.working.state import Working
+from workbench.notation.from_latex import commands_for
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_text, to_unicode
 from workbench.notation.symbols import domain_of, symbols
@@ -41,12 +42,12 @@ from workbench.sheets import formulas, markup
 from workbench.sheets.engines import Engines
 
 _RELATIONS = {
-    "<=": r"<=|≤|\\leq?(?:slant)?(?![a-z])",
-    ">=": r">=|≥|\\geq?(?:slant)?(?![a-z])",
-    "!=": r"!=|≠|\\neq?(?![a-z])",
-    "==": r"==?|≈|\\approx",
-    "<": r"<|\\lt(?![a-z])",
-    ">": r">|\\gt(?![a-z])",
+    "<=": f"<=|≤|{commands_for('≤')}",
+    ">=": f">=|≥|{commands_for('≥')}",
+    "!=": f"!=|≠|{commands_for('≠')}",
+    "==": f"==?|≈|{commands_for('≈')}",
+    "<": f"<|{commands_for('<')}",
+    ">": f">|{commands_for('>')}",
 }
 _TOKEN = re.compile("|".join([*(f"({sign})" for sign in _RELATIONS.values()), r"[][(){}]"]))
 _BREAK = re.compile(r"(?:\\q?quad\s*)?(?:\\\\|\\(?:implies|iff|(?:Left)?[Rr]ightarrow)|[⇒⇔])")
