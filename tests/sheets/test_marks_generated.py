@@ -12,7 +12,7 @@ import pytest
 
 import workbench
 from workbench.deadline import Deadline
-from workbench.sheets import keys, kinds, papers
+from workbench.sheets import kinds, papers
 from workbench.sheets.engines import Engines
 from workbench.sheets.spec import check_spec
 from workbench.sheets.variants import draw_papers
@@ -146,7 +146,12 @@ def test_right_answers_earn_full_marks_and_wrong_ones_none(tmp_path, seed, count
     drawn = draw_papers(spec, count, seed, Engines(Deadline())).questions
     rows = []
     for code, paper in zip(papers.codes(drawn), drawn, strict=True):
-        asked = [x for n, q in enumerate(paper, 1) for x in keys.asked(n, q) if not x.is_support]
+        asked = [
+            x
+            for n, q in enumerate(paper, 1)
+            for x in q.asked(n, q.posed.support)
+            if not x.is_support
+        ]
         ways = {each.label: spellings(each.answer) for each in asked}
         keyed = {each.label: each.answer.text for each in asked}
         for turn in range(max(len(right) for right, _ in ways.values())):

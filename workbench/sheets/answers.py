@@ -82,6 +82,11 @@ class Answer:
         return self.stand_in or self.text
 
     @property
+    def reach(self) -> str:
+        """The tolerance, as a platform takes it."""
+        return f"{float(self.tolerance or 0):g}"
+
+    @property
     def key_judge(self) -> Judge | None:
         """The judge that holds the key's own number or formula."""
         return self.judge.of_key if isinstance(self.judge, Minimiser) else self.judge

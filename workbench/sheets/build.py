@@ -20,6 +20,7 @@ from workbench.errors import InputError
 from workbench.files import write_files, written_together
 from workbench.notation.tables import csv_bytes
 from workbench.notation.values import as_text
+from workbench.notation.words import first_few
 from workbench.progress import announce
 from workbench.sheets import catalogue, keys, papers
 from workbench.sheets.engines import Engines
@@ -225,9 +226,8 @@ class _Job:
             if re.fullmatch(stem + ending + extension, path.name) and path not in written
         )
         if stale:
-            more = f" and {len(stale) - 3} more" * (len(stale) > 3)
             yield (
-                f"Not from this build, and left untouched: {', '.join(stale[:3])}{more}. "
+                f"Not from this build, and left untouched: {first_few(stale, 3)}. "
                 "Old papers and keys may not match the new ones."
             )
 

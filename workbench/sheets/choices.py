@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from workbench.algebra.numbers.constants import rational
 from workbench.errors import InputError
+from workbench.marking.working.decimals import numerals
 from workbench.notation.values import as_text
 
 LONGEST_LIST = 1000
@@ -109,11 +110,10 @@ def _range(name: str, text: str) -> Range | None:
 
 def _last_place(*ends: str) -> Fraction:
     """One in the last digit written: 0.01 for 0.10..0.20. Zero if that means nothing."""
-    places = []
-    for end in ends:
+
+    def unit(end: str) -> Fraction:
         if re.fullmatch(r"[-+]?\d*\.?\d+(e-\d+)?%?", end):
-            exponent = int(Decimal(end.removesuffix("%")).as_tuple().exponent)
-            places.append(Fraction(10) ** (exponent - 2 * end.endswith("%")))
-        else:
-            places.append(Fraction(rational(end, "").denominator == 1))
-    return min(places)
+            return numerals(end)[0].unit
+        return Fraction(rational(end, "").denominator == 1)
+
+    return min(map(unit, ends))

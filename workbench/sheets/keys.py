@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbench.sheets import papers
-from workbench.sheets.answers import FIGURES, Answer, Asked, labelled
+from workbench.sheets.answers import FIGURES, Answer
 from workbench.sheets.problem import Question
 
 FORMAT = 2
@@ -16,10 +16,6 @@ COLUMNS = (
     *("variant", "code", "problem", "title", "marks", "values", "quantity", "answer", "tolerance"),
     *("also", "label", "student", "seed", "digest", "format"),
 )
-
-
-def asked(number: int, question: Question) -> list[Asked]:
-    return labelled(number, question.posed.answers, question.posed.support, question.problem.marks)
 
 
 def values_text(question: Question) -> str:
@@ -44,7 +40,7 @@ def rows(
             problem, posed = question.problem, question.posed
             has_marks = problem.marks or any(answer.marks for answer in posed.answers)
             values, fingerprint = values_text(question), digest(question)
-            for each in labelled(number, posed.answers, (), problem.marks):
+            for each in question.asked(number, ()):
                 tolerance, also = _accepted(each.answer)
                 cells = (
                     *(variant + 1, codes[variant], number, papers.title(question)),

@@ -25,7 +25,7 @@ from workbench.document.model import (
 )
 from workbench.document.prose import listed, maths
 from workbench.marking.judges.formulas import Equivalent
-from workbench.sheets.answers import Answer, Asked, labelled
+from workbench.sheets.answers import Answer, Asked
 from workbench.sheets.posing.results import opened, run_in
 from workbench.sheets.problem import Question
 from workbench.sheets.spec import Front
@@ -201,8 +201,7 @@ def code(questions: Sequence[Question], taken: Container[str]) -> str:
 
 def requested(number: int, question: Question) -> list[Asked]:
     """The answers, and the support that the question asks for."""
-    support = [each for each in question.posed.support if not each.optional]
-    return labelled(number, question.posed.answers, support, question.problem.marks)
+    return question.asked(number, [each for each in question.posed.support if not each.optional])
 
 
 def _to_hand_in(number: int, question: Question) -> Paragraph:

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -24,7 +24,7 @@ from workbench.errors import InputError, did_you_mean
 from workbench.notation.values import as_text, catalogue_key
 from workbench.notation.words import canonical_name, shortened
 from workbench.sheets import formulas, wording
-from workbench.sheets.answers import Answer
+from workbench.sheets.answers import Answer, Asked, labelled
 from workbench.sheets.choices import Choices, read_choices
 from workbench.sheets.engines import Engines
 from workbench.sheets.origin import Origin
@@ -270,3 +270,7 @@ class Question:
     problem: Problem
     values: Mapping[str, str]
     posed: Posed
+
+    def asked(self, number: int, support: Sequence[Answer]) -> list[Asked]:
+        """Its answers and this much of its support, each with a label and a share of the marks."""
+        return labelled(number, self.posed.answers, support, self.problem.marks)

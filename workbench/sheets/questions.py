@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
+from workbench.bounds.problem import OutOfRange as OutsideBound
 from workbench.errors import InputError, TimeUp
 from workbench.files import reading_from
 from workbench.sheets.engines import Engines
@@ -22,7 +23,7 @@ def located(place: str) -> Iterator[None]:
     except TimeUp as stop:
         reason = str(stop) if stop.args else "the engines ran out of time"
         reason = reason.removeprefix("Undecided: ").removesuffix(". Nothing was written.")
-        raise TimeUp(f"Undecided: {place}: {reason}. Nothing was written.") from None
+        raise TimeUp(f"Undecided: {place}: {reason.rstrip('.')}. Nothing was written.") from None
 
 
 @contextmanager
@@ -37,8 +38,11 @@ def drawing(
     problem.require_known(scope)
     slots = problem.slots
     free = {name: text for name, text in values.items() if name not in slots}
-    with reading_from(problem.origin.folder):
-        yield problem.filled(scope), Draw(free, rng, engines, scope)
+    try:
+        with reading_from(problem.origin.folder):
+            yield problem.filled(scope), Draw(free, rng, engines, scope)
+    except OutsideBound as refusal:
+        raise OutOfRange(str(refusal)) from None
 
 
 def ask(

@@ -144,8 +144,8 @@ def _vet(problem: Problem, place: str, engines: Engines) -> None:
             values = _values(problem, 0) | {name: text}
             with (
                 located(_placed(problem, place, values)),
-                drawing(problem, values, Random(""), engines, values) as (filled, draw),
                 suppress(OutOfRange),
+                drawing(problem, values, Random(""), engines, values) as (filled, draw),
             ):
                 filled.vet(draw)
 

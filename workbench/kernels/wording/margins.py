@@ -136,7 +136,7 @@ def _table(optimum: Optimum) -> Table:
         (*_example(examples, i), *(brief(solved.tidy(each[i], optimum), exact) for each in columns))
         for i in places
     )
-    header = *EXAMPLE, ALPHA, SCORE, *[SLACK] * is_soft
+    header: tuple[Text, ...] = (*EXAMPLE, ALPHA, SCORE, *[SLACK] * is_soft)
     caption = f"The first {len(places)} support vectors. --json gives every point."
     return Table(header, tuple(rows), caption * (size > MOST_ROWS))
 

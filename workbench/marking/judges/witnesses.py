@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from workbench.capacity.labellings.evaluation import in_domain, labeller
 from workbench.capacity.labellings.shattering import census, searchable, separate
-from workbench.classes.bitmasks import members
+from workbench.classes.bitmasks import mask_of, members
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import FiniteClass, Hypothesis, HypothesisClass, Point
 from workbench.classes.points import coordinate, parse_labels, parse_points
@@ -98,7 +98,7 @@ class Fits:
             given = labeller(self.cls, self.points)(self.read(text))
         except Rejected as fault:
             raise InputError(str(fault)) from None
-        wanted = sum(label << place for place, label in enumerate(self.labels))
+        wanted = mask_of(self.labels)
         if given == wanted:
             return Outcome(True)
         point = point_text(self.points[members(given ^ wanted)[0]])

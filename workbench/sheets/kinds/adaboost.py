@@ -16,6 +16,7 @@ from workbench.sheets import answers
 from workbench.sheets.answers import Answer, Wrong
 from workbench.sheets.posing.examples import Trace, cell, italicised, signed, subscripted
 from workbench.sheets.posing.pools import Pool, read_pool
+from workbench.sheets.posing.python import fractions
 from workbench.sheets.problem import Draw, Formulas, OutOfRange, Posed
 
 HALF = Fraction(1, 2)
@@ -99,11 +100,10 @@ class AdaBoost(Trace):
 
 def _code(X: list[list[Fraction]], y: list[int], rounds: int, pool: Pool | None) -> str:
     function = "boost_pool" if pool else "boost"
-    table = f"[list(map(Fraction, x)) for x in {[list(map(str, x)) for x in X]}]"
     return (
         "from fractions import Fraction\nfrom itertools import islice\n\n"
         f"from workbench.learners.boosting import {function}\n\n"
-        f"X = {pool.says if pool else table}\n"
+        f"X = {pool.says if pool else fractions(X)}\n"
         f"[str(each.error) for each in islice({function}(X, {y}), {rounds})]"
     )
 

@@ -9,7 +9,6 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from workbench.bounds.problem import OutOfRange as OutsideBound
 from workbench.commands.calls import Call, read_call
 from workbench.document.result import Result, Status
 from workbench.errors import InputError, did_you_mean
@@ -49,10 +48,7 @@ class Command(Problem):
         keywords = {name: _plain(value) for name, value in call.keywords.items()}
         code = calling(call.function.__name__, *call.words, **keywords)
         timed = replace(call, keywords={"timeout": draw.engines.seconds(), **call.keywords})
-        try:
-            result: Result = draw.engines.once((code, self.origin), timed.run)
-        except OutsideBound as refusal:
-            raise OutOfRange(str(refusal)) from None
+        result: Result = draw.engines.once((code, self.origin), timed.run)
         results.require_decided(result)
         fields = result.to_json()
         fields |= {key: [i + 1 for i in fields[key]] for key in result.places if fields.get(key)}

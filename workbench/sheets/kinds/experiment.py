@@ -17,7 +17,7 @@ from workbench.experiments.settings import read_settings
 from workbench.experiments.verdicts import Check, Verdict
 from workbench.sheets import answers
 from workbench.sheets.posing.classes import MayHaveClass
-from workbench.sheets.posing.python import arguments, assigned
+from workbench.sheets.posing.python import assigned
 from workbench.sheets.problem import Draw, Line, Number, Posed
 
 
@@ -58,15 +58,12 @@ class Experiment(MayHaveClass):
         result = problem.run(draw)
         outcome = result.outcome
         if not outcome.checks:
-            raise TimeUp(outcome.measured.get("reason", "nothing was measured").rstrip("."))
+            raise TimeUp(outcome.measured.get("reason", "nothing was measured"))
         if outcome.verdict is Verdict.INCONCLUSIVE:
             raise TimeUp("the experiment was inconclusive, so it needs more trials")
         headline = outcome.checks[0]
         found = Verdict.VIOLATED if outcome.verdict is Verdict.VIOLATED else Verdict.CONSISTENT
         cannot_fail = outcome.verdict is Verdict.VACUOUS and headline.method == "binomial"
-        imports, named = problem.class_code(draw) if problem.class_ else ("", "")
-        keywords = arguments(**problem.other_values(draw), seed=self.seed)
-        listing = ", ".join(filter(None, [repr(result.name), named, keywords]))
         return Posed(
             result.experiment.title,
             "Read the prediction below. What do you expect an experiment to show, and what "
@@ -82,7 +79,9 @@ class Experiment(MayHaveClass):
                 answers.choice("Verdict", ("consistent", "violated"), str(found)),
                 _observed(headline),
             ),
-            f"import workbench\n{imports}\nworkbench.simulate({listing})",
+            problem.call(
+                "simulate", draw, result.name, **problem.other_values(draw), seed=self.seed
+            ),
             given=(
                 *explain.prediction_blocks(outcome, result.experiment.kind),
                 *_control(result),

@@ -21,6 +21,7 @@ from workbench.sheets.posing.examples import (
     vector,
 )
 from workbench.sheets.posing.figures import draw_separator
+from workbench.sheets.posing.python import fractions
 from workbench.sheets.problem import Draw, Posed
 
 ROWS_IN_FULL = 24
@@ -88,7 +89,7 @@ class Perceptron(Trace):
             ),
             "from fractions import Fraction\n\n"
             "from workbench.learners.perceptron import perceptron_steps\n\n"
-            f"X = [list(map(Fraction, x)) for x in {[list(map(str, x)) for x in X]}]\n"
+            f"X = {fractions(X)}\n"
             f"for step in perceptron_steps(X, {y}, rate=Fraction('{rate}'), epochs={passes}):\n"
             "    if step.mistake:\n        print(*step.weights)",
             given=(self.table(X, list(map(signed, y))), Paragraph(_rules(rate, passes))),

@@ -2,7 +2,7 @@ from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
 from workbench.algebra.numbers.constants import probability, whole
-from workbench.algebra.numbers.rounding import Rounding, Value
+from workbench.algebra.numbers.rounding import Rounding, Value, value_term
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording import answer as explain
 from workbench.document.model import Block, Callout, Paragraph, Strong
@@ -57,7 +57,7 @@ class ErrorBar(Problem):
     def pose(self, draw: Draw) -> Posed:
         values, (errors, m) = draw.required(*self.takes), self.observed(draw)
         rate = Fraction(errors, m)
-        observed = explain.value_term(Value(rate))
+        observed = value_term(Value(rate))
         sign = "≈" if Value(rate).is_rounded() else "="
         solution: list[Block] = [
             Paragraph((f"The observed error is {errors:,}/{m:,} {sign} ", maths(observed), "."))
@@ -80,7 +80,7 @@ class ErrorBar(Problem):
             solution += [
                 Paragraph((Strong("Exactly. "), opening)),
                 *explain.substitution_blocks(exact),
-                Callout(say("The upper limit is {limit}.", limit=explain.value_term(limit))),
+                Callout(say("The upper limit is {limit}.", limit=value_term(limit))),
                 *explain.meaning_blocks(exact),
             ]
             found.append(answers.rounded("Exact upper limit", limit))
@@ -118,7 +118,7 @@ def _hoeffding(bar: Solution, rate: Fraction, confidence: str) -> list[Block]:
                 "The error bar is ±{bar}: with confidence {confidence}, the true error lies "
                 "between {low} and {high}.",
                 confidence=confidence,
-                bar=explain.value_term(bar.value),
+                bar=value_term(bar.value),
                 low=low.rounded(4),
                 high=high.rounded(4),
             )

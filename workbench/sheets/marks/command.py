@@ -17,6 +17,7 @@ from workbench.errors import InputError
 from workbench.files import files_like, write_files, written_together
 from workbench.notation.tables import csv_bytes
 from workbench.notation.values import as_text
+from workbench.notation.words import first_few
 from workbench.progress import announce
 from workbench.sheets.build import Source, load_spec
 from workbench.sheets.engines import Engines
@@ -69,8 +70,7 @@ class Marks(Result):
         }
 
     def document(self) -> Document:
-        more = f" and {plural(len(self.files) - 3, 'more file')}" * (len(self.files) > 3)
-        wrote = [f"Wrote {', '.join(self.files[:3])}{more}."] * bool(self.files)
+        wrote = [f"Wrote {first_few(self.files, 3)}."] * bool(self.files)
         return report.report(self.title, self.marked, [*self.notes, *wrote], ROWS_SHOWN)
 
     def save(self, path: str | Path) -> None:

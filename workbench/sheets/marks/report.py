@@ -16,7 +16,7 @@ from workbench.document.model import (
     Text,
 )
 from workbench.document.prose import plural
-from workbench.notation.words import shortened
+from workbench.notation.words import first_few, shortened
 from workbench.sheets.marks import tables
 from workbench.sheets.marks.scoring import Part, Verdict
 from workbench.sheets.marks.students import Student
@@ -76,10 +76,9 @@ def _waiting(students: Sequence[Student]) -> Iterator[tuple[str, str, str]]:
     for row in tables.review(students):
         groups.setdefault((row["label"] or "all", row["reason"]), []).append(row)
     for (label, reason), rows in groups.items():
-        names = ", ".join(row["student"] or f"line {row['line']}" for row in rows[:NAMES_SHOWN])
-        more = f" and {len(rows) - NAMES_SHOWN:,} more" * (len(rows) > NAMES_SHOWN)
+        names = first_few([row["student"] or f"line {row['line']}" for row in rows], NAMES_SHOWN)
         typed = rows[0]["answer"] if len(rows) == 1 else ""
-        yield names + more, f"{label}: {shortened(typed)}" if typed else label, reason
+        yield names, f"{label}: {shortened(typed)}" if typed else label, reason
 
 
 def _outcome(students: Sequence[Student]) -> Callout:

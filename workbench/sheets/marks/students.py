@@ -13,8 +13,7 @@ from workbench.notation.rows import read_sheet
 from workbench.notation.tables import line_list
 from workbench.notation.words import shortened
 from workbench.progress import announce
-from workbench.sheets import keys
-from workbench.sheets.answers import Asked, labelled
+from workbench.sheets.answers import Asked
 from workbench.sheets.marks.columns import answers_in, find_columns
 from workbench.sheets.marks.issued import Issued
 from workbench.sheets.marks.responses import Responses
@@ -60,18 +59,18 @@ def mark_class(
 
     def all_asked(variant: int) -> Iterator[Asked]:
         for place, question in enumerate(issued.papers[variant - 1], 1):
-            yield from keys.asked(place, question)
+            yield from question.asked(place, question.posed.support)
 
     @cache
     def collected(variant: int) -> list[list[Asked]]:
         """For each problem. Support that the form did not collect takes no share of the marks."""
         problems = []
         for place, question in enumerate(issued.papers[variant - 1], 1):
-            posed, every = question.posed, keys.asked(place, question)
+            posed, every = question.posed, question.asked(place, question.posed.support)
             support = [x.answer for x in every if x.is_support and x.label in columns]
             answered = {each.part for each in (*posed.answers, *support)}
             support += [each for each in posed.support if each.part not in answered]
-            problems.append(labelled(place, posed.answers, support, question.problem.marks))
+            problems.append(question.asked(place, support))
         return problems
 
     listed = issued.key.students if issued.key else {}

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from io import BytesIO
 from unicodedata import normalize
-from xml.etree.ElementTree import Element, indent, tostring
+from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from workbench.document.characters import printable
 from workbench.document.model import Text
 from workbench.sheets import keys, papers
 from workbench.sheets.answers import FIGURES, Answer
+from workbench.sheets.platforms.elements import fields, node, xml_bytes
 from workbench.sheets.platforms.tasks import Pool, Task, option_text, request
 from workbench.sheets.platforms.text import Writer
 from workbench.sheets.spec import Front
@@ -28,30 +29,21 @@ SMALLEST_NUMBER = Decimal("0.01")  # a numerical box keeps four decimal places o
 RESPONSE = "response1"
 
 
-def _node(tag: str, /, *content: Element | str, **attributes: str) -> Element:
-    element = Element(tag, {name.rstrip("_"): value for name, value in attributes.items()})
-    element.text = "".join(part for part in content if isinstance(part, str)) or None
-    element.extend(part for part in content if isinstance(part, Element))
-    return element
-
-
 def package(front: Front, pools: Sequence[Pool], *, solutions: bool) -> bytes:
     writer, title = Writer(FILES), printable(front.title)
     # Canvas overwrites what it has imported under the same name, so other content gets another.
     digests = [keys.digest(task.question) for pool in pools for task in pool.tasks]
     name = "quiz" + hashlib.sha256(repr([title, digests]).encode()).hexdigest()[:16]
     groups = [_group(pool, f"{name}_{i}", writer, solutions) for i, pool in enumerate(pools, 1)]
-    section = _node("section", *groups, ident="root_section")
-    quiz = _node("assessment", _metadata(cc_maxattempts="1"), section, ident=name, title=title)
-    settings = _node(
+    section = node("section", *groups, ident="root_section")
+    quiz = node("assessment", _metadata(cc_maxattempts="1"), section, ident=name, title=title)
+    settings = node(
         "quiz",
-        _node("title", title),
-        _node("description", writer.blocks(front.opening)),
-        _node("quiz_type", "assignment"),
-        _node("points_possible", f"{sum(pool.marks for pool in pools):g}"),
-        _node("shuffle_answers", "false"),
-        _node("allowed_attempts", "1"),
-        _node("available", "false"),
+        node("title", title),
+        node("description", writer.blocks(front.opening)),
+        node("quiz_type", "assignment"),
+        node("points_possible", f"{sum(pool.marks for pool in pools):g}"),
+        *fields(shuffle_answers="false", allowed_attempts=1, available="false"),
         identifier=name,
         xmlns=CANVAS,
     )
@@ -59,15 +51,12 @@ def package(front: Front, pools: Sequence[Pool], *, solutions: bool) -> bytes:
     paths = f"{name}/{name}.xml", f"{name}/assessment_meta.xml"
     documents = {
         "imsmanifest.xml": _manifest(name, *paths, list(pictures)),
-        paths[0]: _node("questestinterop", quiz, xmlns=QTI),
+        paths[0]: node("questestinterop", quiz, xmlns=QTI),
         paths[1]: settings,
     }
     with ZipFile(file := BytesIO(), "w") as archive:
         for path, root in documents.items():
-            indent(root)
-            archive.writestr(
-                ZipInfo(path), tostring(root, "utf-8", xml_declaration=True), ZIP_DEFLATED
-            )
+            archive.writestr(ZipInfo(path), xml_bytes(root), ZIP_DEFLATED)
         for path, png in pictures.items():
             archive.writestr(ZipInfo(path), png)
     return file.getvalue()
@@ -75,10 +64,10 @@ def package(front: Front, pools: Sequence[Pool], *, solutions: bool) -> bytes:
 
 def _manifest(name: str, quiz: str, settings: str, pictures: Sequence[str]) -> Element:
     def resource(identifier: str, kind: str, path: str, *more: Element) -> Element:
-        file = _node("file", href=path)
-        return _node("resource", file, *more, identifier=identifier, type=kind, href=path)
+        file = node("file", href=path)
+        return node("resource", file, *more, identifier=identifier, type=kind, href=path)
 
-    dependency = _node("dependency", identifierref=f"{name}_meta")
+    dependency = node("dependency", identifierref=f"{name}_meta")
     associated = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
     resources = (
         resource(name, "imsqti_xmlv1p2", quiz, dependency),
@@ -86,41 +75,41 @@ def _manifest(name: str, quiz: str, settings: str, pictures: Sequence[str]) -> E
         *(resource(f"{name}_image{i}", "webcontent", path) for i, path in enumerate(pictures)),
     )
     del resources[0].attrib["href"]  # as in Canvas's own
-    about = _node("metadata", _node("schema", "IMS Content"), _node("schemaversion", "1.1.3"))
-    parts = about, _node("organizations"), _node("resources", *resources)
-    return _node("manifest", *parts, identifier=f"{name}_manifest", xmlns=PACKAGE)
+    about = node("metadata", node("schema", "IMS Content"), node("schemaversion", "1.1.3"))
+    parts = about, node("organizations"), node("resources", *resources)
+    return node("manifest", *parts, identifier=f"{name}_manifest", xmlns=PACKAGE)
 
 
-def _metadata(**fields: str) -> Element:
+def _metadata(**values: str) -> Element:
     entries = (
-        _node("qtimetadatafield", _node("fieldlabel", label), _node("fieldentry", entry))
-        for label, entry in fields.items()
+        node("qtimetadatafield", *fields(fieldlabel=label, fieldentry=entry))
+        for label, entry in values.items()
     )
-    return _node("qtimetadata", *entries)
+    return node("qtimetadata", *entries)
 
 
 def _material(text: str, kind: str = "text/html") -> Element:
-    return _node("material", _node("mattext", text, texttype=kind))
+    return node("material", node("mattext", text, texttype=kind))
 
 
 def _group(pool: Pool, name: str, writer: Writer, solutions: bool) -> Element:
-    points = _node("selection_extension", _node("points_per_item", f"{pool.marks:g}"))
-    one = _node("selection_ordering", _node("selection", _node("selection_number", "1"), points))
+    points = node("selection_extension", node("points_per_item", f"{pool.marks:g}"))
+    one = node("selection_ordering", node("selection", node("selection_number", "1"), points))
     items = (
         _item(task, f"{name}_{task.variant}", printable(pool.title(task)), writer, solutions)
         for task in pool.tasks
     )
-    return _node("section", one, *items, ident=name, title=printable(pool.name))
+    return node("section", one, *items, ident=name, title=printable(pool.name))
 
 
 def _item(task: Task, name: str, title: str, writer: Writer, solutions: bool) -> Element:
     only, writer.figures = task.only, 0
     text = writer.blocks(task.statement())
     feedback = {"general_fb": writer.blocks(papers.solution(task.question))} if solutions else {}
-    conditions = [_condition(_node("other"), feedback="general_fb")] * solutions
+    conditions = [_condition(node("other"), feedback="general_fb")] * solutions
     if task.is_written:
         kind, responses = "essay_question", [_box()]
-        conditions.append(_node("respcondition", _node("conditionvar", _node("other"))))
+        conditions.append(node("respcondition", node("conditionvar", node("other"))))
     elif only and only.options:
         kind = "multiple_answers_question" if only.several else "multiple_choice_question"
         labels = {option: str(1001 + i) for i, option in enumerate(task.options(only))}
@@ -141,14 +130,14 @@ def _item(task: Task, name: str, title: str, writer: Writer, solutions: bool) ->
     for place, each in enumerate(() if task.is_written else task.asked, 1):
         typing, gap = ("", "") if only else (_typing(task, each.answer), f" [answer{place}]")
         text += f"<p>{writer.text((request(each), typing))}:{gap}</p>"
-    score = _node("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
-    return _node(
+    score = node("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    return node(
         "item",
-        _node("itemmetadata", _metadata(question_type=kind, points_possible=f"{task.marks:g}")),
-        _node("presentation", _material(f"<div>{text}</div>"), *responses),
-        _node("resprocessing", _node("outcomes", score), *conditions),
+        node("itemmetadata", _metadata(question_type=kind, points_possible=f"{task.marks:g}")),
+        node("presentation", _material(f"<div>{text}</div>"), *responses),
+        node("resprocessing", node("outcomes", score), *conditions),
         *(
-            _node("itemfeedback", _node("flow_mat", _material(words)), ident=label)
+            node("itemfeedback", node("flow_mat", _material(words)), ident=label)
             for label, words in feedback.items()
         ),
         ident=name,
@@ -157,44 +146,44 @@ def _item(task: Task, name: str, title: str, writer: Writer, solutions: bool) ->
 
 
 def _box(**kind: str) -> Element:
-    field = _node("render_fib", _node("response_label", ident="answer1", rshuffle="No"), **kind)
-    return _node("response_str", field, ident=RESPONSE, rcardinality="Single")
+    field = node("render_fib", node("response_label", ident="answer1", rshuffle="No"), **kind)
+    return node("response_str", field, ident=RESPONSE, rcardinality="Single")
 
 
 def _menu(name: str, options: dict[str, Element], *before: Element, **more: str) -> Element:
-    labels = (_node("response_label", shown, ident=label) for label, shown in options.items())
-    return _node("response_lid", *before, _node("render_choice", *labels), ident=name, **more)
+    labels = (node("response_label", shown, ident=label) for label, shown in options.items())
+    return node("response_lid", *before, node("render_choice", *labels), ident=name, **more)
 
 
 def _is(value: object, test: str = "varequal", response: str = RESPONSE) -> Element:
-    return _node(test, str(value), respident=response)
+    return node(test, str(value), respident=response)
 
 
 def _condition(test: Element, *, feedback: str = "", share: float | None = None) -> Element:
     """It shows feedback, or adds a share of the marks, or else gives them all."""
     if feedback:
-        effect = _node("displayfeedback", feedbacktype="Response", linkrefid=feedback)
+        effect = node("displayfeedback", feedbacktype="Response", linkrefid=feedback)
     else:
         action = "Set" if share is None else "Add"
-        effect = _node("setvar", f"{share or 100:.4g}", action=action, varname="SCORE")
+        effect = node("setvar", f"{share or 100:.4g}", action=action, varname="SCORE")
     goes_on = "Yes" if feedback or share else "No"
-    return _node("respcondition", _node("conditionvar", test), effect, continue_=goes_on)
+    return node("respcondition", node("conditionvar", test), effect, continue_=goes_on)
 
 
 def _chosen(answer: Answer, labels: dict[str, str]) -> list[Element]:
     if not answer.several:
         return [_condition(_is(label)) for x, label in labels.items() if answer.options[x]]
-    tests = (_is(y) if answer.options[x] else _node("not", _is(y)) for x, y in labels.items())
-    return [_condition(_node("and", *tests))]
+    tests = (_is(y) if answer.options[x] else node("not", _is(y)) for x, y in labels.items())
+    return [_condition(node("and", *tests))]
 
 
 def _numbers(answer: Answer) -> Iterator[Element]:
     """Canvas takes every number that is listed to be right, so no slip can be."""
-    margins = {answer.entered: answer.tolerance or 0, **dict.fromkeys(answer.roundings, 0)}
+    margins = {answer.entered: answer.reach, **dict.fromkeys(answer.roundings, "0")}
     for text, margin in margins.items():
-        value, reach = Decimal(text), Decimal(f"{float(margin):g}")
+        value, reach = Decimal(text), Decimal(margin)
         ends = _is(f"{value - reach:f}", "vargte"), _is(f"{value + reach:f}", "varlte")
-        yield _condition(_node("or", _is(f"{value:f}"), _node("and", *ends)))
+        yield _condition(node("or", _is(f"{value:f}"), node("and", *ends)))
 
 
 def _blanks(task: Task) -> tuple[list[Element], list[Element]]:
@@ -222,7 +211,7 @@ def _spellings(answer: Answer) -> set[str]:
         if answer.several:
             return {gap.join(right) for gap in (", ", ",", " ", "")}
         return {*right, *(normalize("NFKC", option) for option in right)}
-    key, reach = Decimal(answer.entered), Decimal(f"{float(answer.tolerance or 0):g}")
+    key, reach = Decimal(answer.entered), Decimal(answer.reach)
     values = {key, *map(Decimal, answer.roundings)}
     if reach:
         unit = Decimal(1).scaleb(reach.adjusted())

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from html import escape
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element
 
 from workbench.algebra.numbers.evaluation import as_float
 from workbench.document.characters import printable
@@ -14,6 +14,7 @@ from workbench.errors import InputError
 from workbench.notation.parser import parse_term
 from workbench.sheets import papers
 from workbench.sheets.answers import Answer
+from workbench.sheets.platforms.elements import fields, node, xml_bytes
 from workbench.sheets.platforms.tasks import Pool, Task, option_text, request
 from workbench.sheets.platforms.text import Writer
 from workbench.sheets.spec import Front
@@ -22,19 +23,16 @@ LONGEST_NAME = 200  # Moodle holds 255 characters
 
 
 def quiz(front: Front, pools: Sequence[Pool], *, solutions: bool) -> bytes:
-    root = Element("quiz")
+    root = node("quiz")
     if front.introduction:
-        root.append(_category(front.title))
-        description = SubElement(root, "question", type="description")
-        _text(description, "name", "Introduction")
-        _rich(description, "questiontext", front.opening)
+        opening = _text("name", "Introduction"), _rich("questiontext", front.opening)
+        root.extend([_category(front.title), node("question", *opening, type="description")])
     for pool in pools:
         # A random question is worth 1 until the teacher says otherwise, so the name says what to.
         marks = f" [{papers.marks_text(pool.marks)}]"
         root.append(_category(front.title, pool.name[: LONGEST_NAME - len(marks)] + marks))
         root.extend(_question(task, pool.title(task), solutions) for task in pool.tasks)
-    indent(root)
-    return tostring(root, "utf-8", xml_declaration=True) + b"\n"
+    return xml_bytes(root) + b"\n"
 
 
 def notes(pools: Sequence[Pool]) -> Iterator[str]:
@@ -55,84 +53,74 @@ def _name(text: str) -> str:
 def _category(*levels: str) -> Element:
     """Within one level of a category's path, a slash is doubled."""
     path = (_name(level).strip("/ ").replace("/", "//") or "Sheet" for level in levels)
-    category = Element("question", type="category")
-    _text(category, "category", "/".join(["$course$", "top", *path]))
-    return category
+    return node(
+        "question", _text("category", "/".join(["$course$", "top", *path])), type="category"
+    )
 
 
-def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
-    child = SubElement(parent, tag, attributes)
-    SubElement(child, "text").text = text
-    return child
+def _text(tag: str, text: str, *more: Element, **attributes: str) -> Element:
+    return node(tag, node("text", text), *more, **attributes)
 
 
-def _settings(parent: Element, **settings: object) -> None:
-    for tag, value in settings.items():
-        SubElement(parent, tag).text = str(value)
-
-
-def _rich(parent: Element, tag: str, blocks: Sequence[Block], ending: str = "") -> None:
+def _rich(tag: str, blocks: Sequence[Block], ending: str = "") -> Element:
     writer = Writer("@@PLUGINFILE@@")
-    field = _text(parent, tag, writer.blocks(blocks) + ending, format="html")
-    for name, png in writer.pictures.items():
-        file = SubElement(field, "file", name=name, path="/", encoding="base64")
-        file.text = b64encode(png).decode()
+    text = writer.blocks(blocks) + ending
+    files = (
+        node("file", b64encode(png).decode(), name=name, path="/", encoding="base64")
+        for name, png in writer.pictures.items()
+    )
+    return _text(tag, text, *files, format="html")
 
 
 def _question(task: Task, name: str, solutions: bool) -> Element:
-    only = task.only
-    kind = "essay" if task.is_written else "cloze"
-    if only:
-        kind = "multichoice" if only.options else "numerical"
-    element = Element("question", type=kind)
-    _text(element, "name", _name(name))
+    only, kind, details = task.only, "cloze", []
+    if task.is_written:
+        kind, details = "essay", fields(responseformat="editor", responserequired=0, attachments=1)
+    elif only and only.options:
+        kind, details = "multichoice", list(_choices(task, only, solutions))
+    elif only:
+        kind, details = "numerical", list(_numbers(only, solutions))
     asks = ""
     for each, weight in () if task.is_written else zip(task.asked, _weights(task), strict=True):
         gap = "" if only else f" {_gap(task, each.answer, weight)}"
         asks += f"\n<p>{Writer().text(request(each))}:{gap}</p>"
-    _rich(element, "questiontext", task.statement(), asks)
-    _rich(element, "generalfeedback", papers.solution(task.question) if solutions else ())
-    _settings(element, defaultgrade=f"{task.marks:g}")
-    if task.is_written:
-        _settings(element, responseformat="editor", responserequired=0, attachments=1)
-    elif only and only.options:
-        _choices(element, task, only, solutions)
-    elif only:
-        _numbers(element, only, solutions)
-    return element
+    return node(
+        "question",
+        _text("name", _name(name)),
+        _rich("questiontext", task.statement(), asks),
+        _rich("generalfeedback", papers.solution(task.question) if solutions else ()),
+        node("defaultgrade", f"{task.marks:g}"),
+        *details,
+        type=kind,
+    )
 
 
-def _entry(element: Element, text: str, credit: float, feedback: Text = "", **html: str) -> Element:
-    entry = _text(element, "answer", text, fraction=f"{credit:.7g}", **html)
-    _text(entry, "feedback", Writer().text(feedback), format="html")
-    return entry
+def _entry(text: str, credit: float, feedback: Text, *more: Element, **html: str) -> Element:
+    said = _text("feedback", Writer().text(feedback), format="html")
+    return _text("answer", text, said, *more, fraction=f"{credit:.7g}", **html)
 
 
-def _choices(element: Element, task: Task, answer: Answer, solutions: bool) -> None:
+def _choices(task: Task, answer: Answer, solutions: bool) -> Iterator[Element]:
     single = str(not answer.several).lower()
-    _settings(element, single=single, shuffleanswers=0, answernumbering="none")
+    yield from fields(single=single, shuffleanswers=0, answernumbering="none")
     why = {slip.text: slip.sentence for slip in answer.slips()} if solutions else {}
     share = 100 / sum(answer.options.values()) if answer.several else 100
     for option in task.options(answer):
         credit = share if answer.options[option] else -100 * answer.several
         text = Writer().text(option_text(answer, option))
-        _entry(element, text, credit, why.get(option, ""), format="html")
+        yield _entry(text, credit, why.get(option, ""), format="html")
 
 
-def _numbers(element: Element, answer: Answer, solutions: bool) -> None:
+def _numbers(answer: Answer, solutions: bool) -> Iterator[Element]:
     """Moodle takes the first entry that fits, so the right ones come first."""
-    tolerance = float(answer.tolerance or 0)
-    _settings(_entry(element, answer.entered, 100), tolerance=f"{tolerance:g}")
-    for text in answer.roundings:
-        _settings(_entry(element, text, 100), tolerance=0)
+    yield _entry(answer.entered, 100, "", node("tolerance", answer.reach))
+    yield from (_entry(text, 100, "", node("tolerance", "0")) for text in answer.roundings)
     for slip in answer.slips() if solutions else ():
         with suppress(InputError, ArithmeticError):
             value = as_float(parse_term(slip.text))
-            reach = abs(value) / 200 if tolerance else 0  # so that its roundings are known too
+            reach = abs(value) / 200 if answer.tolerance else 0  # so its roundings are known too
             if abs(value) < 1e300:
-                _settings(
-                    _entry(element, f"{value:.12g}", 0, slip.sentence), tolerance=f"{reach:g}"
-                )
+                yield _entry(f"{value:.12g}", 0, slip.sentence, node("tolerance", f"{reach:g}"))
 
 
 def _weights(task: Task) -> list[int]:
@@ -147,7 +135,7 @@ def _weights(task: Task) -> list[int]:
 def _gap(task: Task, answer: Answer, weight: int) -> str:
     if not answer.options:
         also = "".join(f"~={text}:0" for text in answer.roundings)
-        return f"{{{weight}:NUMERICAL:={answer.entered}:{float(answer.tolerance or 0):g}{also}}}"
+        return f"{{{weight}:NUMERICAL:={answer.entered}:{answer.reach}{also}}}"
 
     def option(text: str) -> str:
         # As an entity, a sign cannot be taken for one of the marks that separate the options.

@@ -174,10 +174,7 @@ class AboutBound(UsesBounds):
 def read(
     bound: str, values: Mapping[str, object], unknown: str | None = None, where: Sequence[str] = ()
 ) -> bounds.Problem:
-    try:
-        return bounds.read_problem(bound, values, unknown=unknown, where=where, open_ended=True)
-    except bounds.OutOfRange as refusal:
-        raise OutOfRange(str(refusal)) from None
+    return bounds.read_problem(bound, values, unknown=unknown, where=where, open_ended=True)
 
 
 def _is_a_count(problem: bounds.Problem) -> bool:
@@ -206,12 +203,8 @@ def require_work(solution: Solution, draw: Draw) -> None:
 
 
 def solved(problem: bounds.Problem, draw: Draw) -> Solution:
-    deadline = draw.engines.patient()
-    try:
-        with deadline.enforced():
-            solution = solve_problem(problem, deadline)
-    except bounds.OutOfRange as refusal:
-        raise OutOfRange(str(refusal)) from None
+    with (deadline := draw.engines.patient()).enforced():
+        solution = solve_problem(problem, deadline)
     if solution.relation is None:
         raise TimeUp(f"it could not be shown for which {solution.symbol} the inequality holds")
     if solution.region is None and solution.formula is None:

@@ -124,9 +124,9 @@ class MayHaveClass(Problem):
         words = [self.class_, *assigned(self.sizes(draw))]
         return "", arguments(*words, inputs=self.inputs, where=list(self.class_clauses))
 
-    def call(self, function: str, draw: Draw, **keywords: object) -> str:
-        imports, named = self.class_code(draw)
-        listing = ", ".join(filter(None, [named, arguments(**keywords)]))
+    def call(self, function: str, draw: Draw, /, *words: str, **keywords: object) -> str:
+        imports, named = self.class_code(draw) if self.class_ else ("", "")
+        listing = ", ".join(filter(None, [arguments(*words), named, arguments(**keywords)]))
         return f"import workbench\n{imports}\nworkbench.{function}({listing})"
 
 

@@ -12,14 +12,13 @@ from workbench.algebra.numbers.constants import rational
 from workbench.document.model import Math, Table, Text
 from workbench.document.prose import maths
 from workbench.errors import InputError
-from workbench.notation.tree import Number
+from workbench.notation.cells import TRUTHS, label_word
+from workbench.notation.printing import to_unicode
+from workbench.notation.tree import Name, Number
 from workbench.sheets.problem import Cell, Draw, Line, Problem
 
 MOST_EXAMPLES = 40
 MOST_ATTRIBUTES = 12
-_POSITIVE = ("1", "+1", "+", "yes", "true", "positive")
-_NEGATIVE = ("0", "-1", "−1", "-", "−", "no", "false", "negative")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _rows(given: object) -> object:
@@ -79,9 +78,7 @@ class Trace(Problem):
         return [subscripted("x", i + 1) for i in range(count)]
 
     def headings(self, count: int) -> list[Text]:
-        if self.attributes:
-            return list(self.attributes)
-        return [maths(f"x{i + 1}" if count > 1 else "x") for i in range(count)]
+        return list(self.attributes or map(maths, self.names(count)))
 
     def labels(self) -> list[bool]:
         return [truth(row[-1], "label") for row in self.examples]
@@ -118,13 +115,13 @@ def separable_examples(draw: Draw, usual_size: int) -> tuple[list[list[Fraction]
 
 
 def truth(typed: str, what: str) -> bool:
-    if typed.lower() not in _POSITIVE + _NEGATIVE:
+    if (value := TRUTHS.get(label_word(typed))) is None:
         raise InputError(f'The {what} "{typed}" must be 1 or 0 (or + or -, or yes or no).')
-    return typed.lower() in _POSITIVE
+    return value
 
 
 def subscripted(letter: str, index: int) -> str:
-    return letter + str(index).translate(_SUBSCRIPTS)
+    return to_unicode(Name(f"{letter}{index}"))
 
 
 def italicised(text: str) -> Text:

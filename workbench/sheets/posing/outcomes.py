@@ -97,7 +97,9 @@ def either_side(solution: Solution) -> tuple[Block, ...]:
         digits = (side.rounded(len(str(x)) + 3) for side in sides)
         rows.append((str(x), *digits, "yes" if verdict else "no"))
     header = maths(Name(solution.symbol)), "Left side", "Right side", "Holds"
-    return Paragraph("Trying values, and closing in, ends here:"), Table(header, tuple(rows))
+    return Paragraph("Try values and close in. The search ends with these two:"), Table(
+        header, tuple(rows)
+    )
 
 
 def chained(blocks: Iterable[Block]) -> tuple[Block, ...]:

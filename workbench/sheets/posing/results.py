@@ -23,7 +23,7 @@ from workbench.errors import TimeUp
 def require_decided(result: Result) -> None:
     if result.status is Status.UNDECIDED:
         reason = str(result.to_json().get("reason") or "the workbench could not settle it")
-        raise TimeUp(reason.rstrip("."))
+        raise TimeUp(reason)
 
 
 def setting(result: Result) -> tuple[Block, ...]:

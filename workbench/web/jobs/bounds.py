@@ -1,6 +1,5 @@
 """A bound's symbols, its answer and curve as plain data, and its derivation as a document."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -174,13 +173,8 @@ def _described(solution: Solution) -> dict[str, Any]:
         ],
         # What the unknown's field starts from, if another symbol becomes the unknown.
         "value": solution.value.rounded() if solution.value and is_usable else None,
-        "numbers": {name: _float(solution.problem, name) for name in solution.problem.values},
+        "numbers": {name: charts.drawn(term) for name, term in solution.problem.values.items()},
     }
-
-
-def _float(problem: Problem, name: str) -> float | None:
-    value = float(numbers.ball(problem.values[name]))
-    return value if math.isfinite(value) else None
 
 
 _curves: dict[object, curves.Curve] = {}
@@ -203,7 +197,7 @@ def _chart(
         curve = curves.curve(problem, along, points, deadline)
         _curves.clear()
         _curves[key] = curve
-    return charts.curve_panel(_curves[key], _float(problem, along), solution)
+    return charts.curve_panel(_curves[key], charts.drawn(problem.values[along]), solution)
 
 
 def derivation(fields: Fields, deadline: Deadline) -> Parts:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from workbench.algebra.numbers import evaluation as numbers
 from workbench.bounds.curves import Curve
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording.answer import answer_math
 from workbench.notation.printing import to_unicode
-from workbench.notation.tree import Name
+from workbench.notation.tree import Name, Term
 
 if TYPE_CHECKING:
     from workbench.experiments.charts import Panel
@@ -52,7 +54,13 @@ def drawable(values: Iterable[float]) -> list[float | None]:
     return [value if abs(value) < 1e300 else None for value in values]
 
 
+def drawn(term: Term, point: numbers.Values | None = None) -> float | None:
+    with suppress(ArithmeticError):
+        return drawable([float(numbers.ball(term, point))])[0]
+    return None
+
+
 def is_wide(values: Iterable[float | None]) -> bool:
     """A logarithmic axis leaves out a zero, which is better than squashing all the rest."""
-    drawn = [value for value in values if value]
-    return bool(drawn) and min(drawn) > 0 and max(drawn) >= WIDE * min(drawn)
+    sizes = [value for value in values if value]
+    return bool(sizes) and min(sizes) > 0 and max(sizes) >= WIDE * min(sizes)

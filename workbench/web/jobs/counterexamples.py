@@ -1,13 +1,9 @@
 """A counterexample as charts: both sides near the place where it fails, or a distribution."""
 
-import math
 from collections import Counter
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from workbench.algebra.numbers import evaluation as numbers
-from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import number, subtract
 from workbench.inequalities.probing import Point, truth
@@ -17,7 +13,7 @@ from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Formula, Name, Number, Term, conjuncts
 from workbench.probability.worlds import Counterexample, World
 from workbench.proof.holds import Given
-from workbench.web.jobs.charts import drawable, is_wide
+from workbench.web.jobs.charts import drawn, is_wide
 
 Panel = dict[str, Any]
 SAMPLES = 40  # on each side of the failure
@@ -41,14 +37,14 @@ def panels(statement: Formula, found: Point | Counterexample | None, given: Give
             letters = [name for name in symbols(claim) if name in found]
             # A real letter gives a smoother picture than a whole one.
             for name in sorted(letters, key=given.whole.__contains__):
-                if drawn := _sides(claim, found, name, given):
-                    return drawn
+                if sides := _sides(claim, found, name, given):
+                    return sides
     return []
 
 
 def _sides(claim: Comparison, point: Point, name: str, given: Given) -> list[Panel]:
     """As one letter moves within the facts. The second panel shows even a narrow gap."""
-    if not math.isfinite(here := _float(point[name], {})):
+    if (here := drawn(point[name])) is None:
         return []
     centre = Fraction(here)
     if name in given.whole:
@@ -70,11 +66,11 @@ def _sides(claim: Comparison, point: Point, name: str, given: Given) -> list[Pan
             "label": label,
             "role": "observed" if name in given.whole else "side",
             "x": list(map(float, xs)),
-            "y": drawable(_float(term, at(x)) for x in xs),
+            "y": [drawn(term, at(x)) for x in xs],
         }
 
     def panel(label: str, marked: Term, *curves: Panel, levels: Any = ()) -> Panel:
-        [height] = drawable([_float(marked, point)])
+        height = drawn(marked, point)
         mark = {"label": f"{letter} = {here:.4g}".replace("-", "−"), "x": here, "y": height}
         heights = [y for each in curves for y in each["y"]]
         return {
@@ -97,12 +93,6 @@ def _sides(claim: Comparison, point: Point, name: str, given: Given) -> list[Pan
         panel("the two sides", claim.left, *sides),
         panel("left side − right side", gap, curve("the gap", gap), levels=zero),
     ]
-
-
-def _float(term: Term, point: Point) -> float:
-    with suppress(Undefined, Unsettled, OverflowError):
-        return float(numbers.ball(term, point))
-    return math.nan
 
 
 def _distribution(world: World) -> Panel:

@@ -11,6 +11,7 @@ from fractions import Fraction
 from workbench.capacity.labellings.evaluation import in_domain, labeller
 from workbench.capacity.labellings.shattering import Shattering, census, shatter_points
 from workbench.capacity.labellings.tidying import tidied
+from workbench.classes.bitmasks import mask_of
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import Hypothesis, Labelling, Point, Witness
 from workbench.deadline import Deadline
@@ -46,7 +47,7 @@ def _still_serving(
     ]
     label, kept = labeller(before.cls, [probe for _, probe in probes]), {}
     for labelling, hypothesis in before.census.witness.hypotheses.items():
-        wanted = sum((labelling >> i & 1) << place for place, (i, _) in enumerate(probes))
+        wanted = mask_of(labelling >> i & 1 for i, _ in probes)
         with suppress(Rejected):
             if label(hypothesis) == wanted:
                 kept[labelling] = hypothesis

@@ -8,6 +8,7 @@ from workbench.capacity.evidence import to_bits
 from workbench.capacity.figures.labellings import MAX_PANELS
 from workbench.capacity.labellings.shattering import Shattering, separate, shatter_points
 from workbench.capacity.labellings.wording import separation_blocks, verdict_block
+from workbench.classes.bitmasks import flags_of, mask_of
 from workbench.classes.kinds import FormulaClass, HypothesisClass, Labelling, Point
 from workbench.classes.wording import hypothesis_text
 from workbench.deadline import Deadline
@@ -47,7 +48,7 @@ def labellings(fields: Fields, deadline: Deadline) -> Parts:
         }
     }
     if len(labels := fields.text("labels")) == len(points):
-        chosen = sum((label == "1") << i for i, label in enumerate(labels))
+        chosen = mask_of(label == "1" for label in labels)
         yield {"chosen": _tile(found, chosen, None) | _chosen(found, chosen, view, deadline)}
 
 
@@ -91,7 +92,7 @@ def _chosen(
     cls, size = found.cls, len(found.points)
     if (hypothesis := found.census.witness.hypotheses.get(labelling)) is not None:
         return {"region": region_path(cls, hypothesis, view, BOARD_CELLS)}
-    labels = [bool(labelling >> i & 1) for i in range(size)]
+    labels = list(map(bool, flags_of(labelling, size)))
     separation = separate(cls, found.points, labels, deadline)
     reason = plain(separation_blocks(separation)[0].text)  # type: ignore[union-attr]
     return {"conflict": separation.conflict, "reason": reason}

@@ -1,5 +1,7 @@
 """The catalogues, for the page's menus."""
 
+from collections.abc import Mapping
+
 from workbench.bounds import catalogue as bounds
 from workbench.classes import catalogue as classes
 from workbench.deadline import Deadline
@@ -7,7 +9,7 @@ from workbench.sheets import catalogue as sheets
 from workbench.web.jobs.fields import Fields
 from workbench.web.jobs.table import Parts
 
-USUAL_SIZES = {"degree": 2, "dim": "2", "k": "2", "n": "3", "depth": "2", "values": "3,2"}
+USUAL_SIZES = {"degree": "2", "dim": "2", "k": "2", "n": "3", "depth": "2", "values": "3,2"}
 # Where the usual sizes would only repeat a class that has a name of its own.
 OWN_SIZES = {"polygon": "4", "halfspace": "3", "box": "3", "cube": "3", "ball": "3"}
 LETTERS = {"dim": "d", "degree": "d", "k": "k", "n": "n"}
@@ -34,14 +36,14 @@ def menus(fields: Fields, deadline: Deadline) -> Parts:
 def _with_letters(entry: classes.Entry) -> str:
     """For every size at once, as far as its sizes can be letters."""
     letters = LETTERS | {"degree": "k"} if len(entry.sizes) > 1 else LETTERS
-    sizes = (size.name for size in entry.sizes if not size.optional)
-    return " ".join([entry.name, *(f"{s}={letters.get(s, USUAL_SIZES[s])}" for s in sizes)])
+    return _named(entry, USUAL_SIZES | letters)
 
 
 def _with_sizes(entry: classes.Entry) -> str:
-    sizes = (
-        f"{size.name}={OWN_SIZES.get(entry.name, USUAL_SIZES[size.name])}"
-        for size in entry.sizes
-        if not size.optional
-    )
+    own = dict.fromkeys(USUAL_SIZES, OWN_SIZES[entry.name]) if entry.name in OWN_SIZES else None
+    return _named(entry, own or USUAL_SIZES)
+
+
+def _named(entry: classes.Entry, values: Mapping[str, str]) -> str:
+    sizes = (f"{size.name}={values[size.name]}" for size in entry.sizes if not size.optional)
     return " ".join([entry.name, *sizes])
