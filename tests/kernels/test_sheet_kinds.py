@@ -29,6 +29,12 @@ def test_kernel_problems(tmp_path):
         answers(tmp_path, **shifted, values={"c": -1, "dim": 2}, features=True)
 
 
+def test_a_part_takes_shared_values_however_its_kernel_is_spelt(tmp_path):
+    part = {"kind": "kernel", "formula": "K(u, v) = (u·v + c)^2"}
+    shared = {"text": "Consider this.", "values": {"c": -1, "dim": 2}}
+    assert answers(tmp_path, **shared, part=[part]) == {"A kernel": "no"}
+
+
 def test_margin_problems_with_their_own_examples(tmp_path):
     xor = {"kind": "margin", "examples": "1,1,0; -1,-1,0; 1,-1,1; -1,1,1"}
     assert answers(tmp_path, **xor) == {"Separable": "no"}

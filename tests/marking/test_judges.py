@@ -40,6 +40,11 @@ def verdict(judge, text):
             ["It is 3 I think", "It is 3 e.g. on a triangle", "It is 300 per cent"],
             ["It is 3 billion", "It is 3 and a half", "The dimension is 3 d", "3 tens"],
         ),
+        (
+            ONE,
+            ["It is 1 for this class", "It is 1 by symmetry", "The entropy is 1 bit"],
+            ["It is 1 over n", "It is 1 third", "It is 1 ± ε", "It is 1 log n", "It is 1 eps"],
+        ),
         (InOrder((ONE, TWO)), ["w = (1, 2)"], ["w != (1, 2)", "w = (3, 4) or w = (1, 2)"]),
         (A_AND_C, ["AC", "A C", "(A) (C)", "A + C", "A. C."], ["A-C", "A..C", "A/C", "A ¬C"]),
         (NOT_A_AND_B, ["(not a) and b", "not(a) and b"], ["not (a and b)", "¬((a) ∧ b)"]),

@@ -77,6 +77,7 @@ HAUSSLER, EXACT = "haussler H=973 eps=0.1 delta=0.05", "haussler-exact H=973 eps
         (HAUSSLER, f"{FORMULA}|So we need 50 examples.|Thank you", False, 2),
         (HAUSSLER, f"{FORMULA}|So we need 9 * 11.", True, None),
         (HAUSSLER, f"{FORMULA}|So we need 99 + 50.", False, 2),
+        (HAUSSLER, f"{FORMULA}|So we need 50 or 99 examples.", False, 2),
         (HAUSSLER, f"{FORMULA}|m >= 200", False, 2),
         (HAUSSLER, f"{FORMULA}|m >= 99||2", True, None),
         (HAUSSLER, f"{FORMULA}|m = 98.76", False, 2),
@@ -162,3 +163,9 @@ def test_markup_hides_no_line(page, correct):
 def test_a_last_line_with_an_unknown_sign_is_not_skipped():
     with pytest.raises(InputError, match="Line 2"):
         check(*WORDS[1:], working=["m >= 99", r"m \sim 50"])
+
+
+@pytest.mark.parametrize("closing", ["1 099", "99 thousand"])
+def test_a_closing_number_is_not_cut_down_to_the_right_one(closing):
+    with pytest.raises(InputError, match="Line 2"):
+        check(HAUSSLER, working=[FORMULA, f"So we need {closing} examples."])

@@ -22,11 +22,11 @@ def margin_figure(machine: Machine, *, solved: bool = True) -> Figure | None:
     dim = len(machine.examples.points[0])
     if dim > 2:
         return None
-    caption = say("Filled points are labelled $+1$.")
+    caption = say("Filled points are labelled +1.")
     if solved and machine.optimum:
         shown = "The curve is $f(x)$, and the dashed lines are at $1$ and $-1$."
         if dim == 2:
-            shown = "The shaded side is called positive, and $f(x)$ is $1$ and $-1$ on the dashes."
+            shown = "In the shaded part $f(x) > 0$. The dashed lines are the edges of the margin."
         caption = say(f"{shown} Rings mark the support vectors. "), caption
     elif solved:
         caption = say("Rings mark the points that no separator gets all right. "), caption

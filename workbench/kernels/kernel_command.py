@@ -24,7 +24,7 @@ from workbench.kernels.rules.counting import CommonHypotheses
 from workbench.kernels.rules.lifting import Lifting
 from workbench.kernels.search.features import lifting
 from workbench.kernels.space import arbitrary_names
-from workbench.kernels.spelling import in_x_and_z, with_subscripts
+from workbench.kernels.spelling import in_x_and_z
 from workbench.kernels.statements import IsKernel, Linear
 from workbench.kernels.wording.kernels import (
     answer_blocks,
@@ -174,7 +174,7 @@ def _is_class(text: str) -> bool:
         return False
     if catalogue.find(text, {}):
         return True
-    return isinstance(parse_either(in_x_and_z(with_subscripts(text), text)), Formula)
+    return isinstance(parse_either(in_x_and_z(text, text)), Formula)
 
 
 def _counting(cls: AnyClass, deadline: Deadline) -> KernelResult:

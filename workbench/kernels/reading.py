@@ -21,7 +21,7 @@ from workbench.kernels.space import (
     on_a_line,
     renamed,
 )
-from workbench.kernels.spelling import in_x_and_z, with_subscripts, without_head
+from workbench.kernels.spelling import in_x_and_z, without_head
 from workbench.notation import tree
 from workbench.notation.indices import vector_domain, with_indices
 from workbench.notation.parser import parse_formula, parse_term
@@ -57,7 +57,7 @@ def read_kernel(
     formula, usual = definition(text)
     values = {**usual, **values}
     typed = text if formula == without_head(text) else formula
-    formula, *where = (in_x_and_z(with_subscripts(each), typed) for each in (formula, *where))
+    formula, *where = (in_x_and_z(each, typed) for each in (formula, *where))
     clauses = tree.conjuncts(*map(parse_formula, where))
     nodes: list[Any] = [parse_term(formula), *clauses]
     with_products(tree.Comparison(">=", nodes[0], ONE), None)  # refuses cx, which may be c*x

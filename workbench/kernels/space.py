@@ -173,8 +173,8 @@ class Space:
         if self.size == 1:
             inputs = say("for all numbers $x$ and $z$")
         else:
-            plural = "coordinates" if self.size else "coordinates, for every dimension"
-            inputs = say("for all vectors $x$ and $z$ of {n} {word}", n=self.dim, word=plural)
+            inputs = say("for all vectors $x$ and $z$ with {n} coordinates", n=self.dim)
+            inputs = inputs if self.size else (inputs, say(", for every {n}", n=self.dim))
         both = (each for fact in self.facts for each in (fact, renamed(fact, x="z")))
         facts = conditions_text(dict.fromkeys(both), self.whole - set(tree.names(self.dim)))
         return (inputs, ", where ", facts) if facts else inputs

@@ -17,7 +17,7 @@ def without_head(text: str) -> str:
     return _HEAD.sub("$" * ("$" in text), text)
 
 
-def with_subscripts(text: str) -> str:
+def _with_subscripts(text: str) -> str:
     """K1(x, z) and f(x), which have no formula, become the table entries K1_(x, z) and f_(x)."""
     return _FUNCTION_NAME.sub(r"\g<0>_", _KERNEL_NAME.sub(r"\1\2_", text))
 
@@ -26,7 +26,7 @@ def in_x_and_z(text: str, typed: str) -> str:
     """The text, with the names that the `typed` kernel has for its two inputs changed."""
     head = _HEAD.match(typed)
     letters = "".join(own[0] for own in head.groups()) if head else "xyz"
-    text, typed = _spaced(text, letters), _spaced(typed, letters)
+    text, typed = _spaced(_with_subscripts(text), letters), _spaced(typed, letters)
     if head:
         first, second = head.groups()
     else:  # Beside y or z, x' is a transpose.

@@ -134,8 +134,8 @@ def _from_set(text: str, unknown: str) -> str:
         if not (interval := INTERVAL.fullmatch(part.strip())):
             return text
         opening, low, high, closing = interval.groups()
-        below = "" if "inf" in low else f"{low} {'<=' if opening == '[' else '<'} "
-        above = "" if "inf" in high else f" {'<=' if closing == ']' else '<'} {high}"
+        below = "" if re.search(r"-\s*inf", low) else f"{low} {'<=' if opening == '[' else '<'} "
+        above = "" if re.match(r"[\s+]*inf", high) else f" {'<=' if closing == ']' else '<'} {high}"
         options.append(below + name + above)
     return " or ".join(options)
 

@@ -72,7 +72,7 @@ class Sum(KernelRule):
         return any(has_infinite_rank(each, probe) for each in self.terms)
 
     def explain(self, conclusion: Any) -> Text:
-        return "a sum of kernels is a kernel: put their features side by side"
+        return "it is a sum of kernels, so put their features side by side"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Sum"]:
@@ -98,7 +98,7 @@ class Product(KernelRule):
         )
 
     def explain(self, conclusion: Any) -> Text:
-        return "a product of kernels is a kernel: multiply each feature of one by each of another"
+        return "it is a product of kernels, so multiply each feature of one by each of the other"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Product"]:

@@ -96,8 +96,8 @@ def _valid(found: Decision) -> Iterator[Block]:
     if cost and isinstance(count, Number) and cost < count.value:
         yield Paragraph(
             f"The formula takes {plural(cost, 'multiplication')}. A dot product of two feature "
-            f"vectors would take {int(count.value):,}, even with both at hand, so the kernel saves "
-            f"{int(count.value) - cost:,}."
+            f"vectors would take {int(count.value):,}, not counting the work of finding them, so "
+            f"the kernel saves at least {int(count.value) - cost:,}."
         )
 
 
@@ -157,7 +157,7 @@ def _refuted(rule: Counterexample) -> Iterator[Block]:
         )
     else:
         shown = range(size * (size <= MOST_SHOWN))
-        matrix = say(" Their Gram matrix $G$ holds $K$ at each pair of them.") if shown else ""
+        matrix = say(" The table gives their Gram matrix $G$, the values of $K$.") if shown else ""
         yield Paragraph((take, say(f"these {size} points, each with a weight $c$."), matrix))
         yield Table(
             ("", "Point", maths("c"), *(f"K with {j + 1}" for j in shown)),

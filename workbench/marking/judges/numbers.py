@@ -27,6 +27,12 @@ from workbench.notation.words import plain_characters, shortened, split_outside
 
 INFINITE = re.compile(r"(?i)\+?(∞|\\infty|inf(init[ey])?|unbounded|no limit|[-−]1)")
 _CHANCE = re.compile(r"^(?:P|Pr)\s*(?:\([^()]*\)|\[[^][]*\])(?=\s*=)")  # a name: P(X > 1) =
+# What may follow a number in a sentence: a stop, the things counted, or a new clause.
+_HARMLESS = re.compile(
+    r"(?i)\s*(?:$|[.,;]|(?:[a-z]{4,} )?[a-z]{3,}s\b|e\.g\.|"
+    r"\(?(?:for|on|with|when|which|so|by|from|using|after|see|I|in (?:total|all|the|this)|"
+    r"here|exactly|overall|bit|nat|point|mistake)\b)"
+)
 _SAFE_SIGNS = {Rounding.UP: "<=", Rounding.DOWN: ">=", Rounding.NEAREST: "="}
 
 
@@ -95,7 +101,7 @@ def read_number(text: str) -> Term:
             raise
         before, _, after = text.partition(stated)
         after = re.split(r"\b(?:because|since|as)\b", after)[0]
-        if QUALIFIER.search(before + after) or re.match(r"\s*[-+*/^!]", plain_characters(after)):
+        if QUALIFIER.search(before + after) or not _HARMLESS.match(after):
             raise
         return read_number(sides(stated)[-1])
     require_defined(term, {})

@@ -52,12 +52,13 @@ _GOES_ON = (
     rf" or \d+| and an? (?:half|third|quarter)\b| (?:{SCALES}|per ?cent|pi|[b-hj-z])\b(?![.'’-]\w)|"
     r" [+*/^×] ?\d+(?:\.\d+)?"
 )
+_BEGUN = r"(?:(?<![\w.])\d+ (?:or |to |(?=\d{3}\b)))"  # 50 or 99, and 1 099
 _STATED = rf"\s+({_AMOUNT}(?:{_GOES_ON})*)(?![\w(/*^])"
 _ANSWERS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"\b(?:answer|ans|result)\s*(?:is\b:?|:)\s*(always|never)",
-        rf"({_AMOUNT})\s+(?:training\s)?(?:{_COUNTED}|suffices?|(?:is|are) enough)",
+        rf"({_BEGUN}?{_AMOUNT})\s+(?:training\s)?(?:{_COUNTED}|suffices?|(?:is|are) enough)",
         rf"\b(?:answer|ans|result)(?:[:.]| -| is\b:?)?{_STATED}",
     )
 )

@@ -4,6 +4,7 @@ from workbench.document.model import Heading
 from workbench.errors import InputError, TimeUp
 from workbench.kernels.deciding import Decision, decide
 from workbench.kernels.reading import read_kernel
+from workbench.kernels.spelling import in_x_and_z, without_head
 from workbench.kernels.wording.kernels import answer_blocks, question_blocks
 from workbench.marking.judges.proofs import NotAKernel
 from workbench.notation.parser import parse_term
@@ -24,7 +25,8 @@ class Kernel(Problem):
     room: ClassVar[int] = 10
 
     def uses(self, name: str) -> bool:
-        return name == "dim" or name in symbols(parse_term(self.formula))
+        formula = in_x_and_z(without_head(self.formula), self.formula)
+        return name == "dim" or name in symbols(parse_term(formula))
 
     def vet(self, draw: Draw) -> None:
         read_kernel(self.formula, draw.values, self.where)
@@ -42,7 +44,7 @@ class Kernel(Problem):
         )
         hint = "Sums and products of kernels are kernels. To refute, try one point, and then two."
         if self.features:
-            prompt = "Find a shortest feature map of the kernel below. How many features has it?"
+            prompt = "Find a shortest feature map of the kernel below, and count its features."
             hint = "Multiply it out, and split each term into a part in x and the same part in z."
         return Posed(
             "A feature map" if self.features else "Is it a kernel?",
