@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from workbench.algebra.numbers.expansion import added
-from workbench.algebra.terms import ZERO, swapped
+from workbench.algebra.terms import ZERO
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.kernels.building import multiplied
@@ -18,10 +18,13 @@ from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Formula, Operation, Relation, Term
 from workbench.proof.kernel import Basis, Rejected, Rule, require
 
+_MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">="}
+
 
 def against_zero(rule: Comparison) -> tuple[Term, Relation]:
     """The same rule, as a term and its relation to 0: > in place of <."""
-    rule = swapped(rule) if rule.relation in ("<", "<=") else rule
+    if rule.relation in _MIRRORED:
+        return Operation("-", rule.right, rule.left), _MIRRORED[rule.relation]
     return Operation("-", rule.left, rule.right), rule.relation
 
 

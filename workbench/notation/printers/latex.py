@@ -85,9 +85,6 @@ class LatexPrinter(Printer):
         subscript = {"1": "_{1}", "2": "", "inf": r"_{\infty}"}[order]
         return rf"\left\| {self.show(operand)} \right\|{subscript}"
 
-    def phrase(self, words: str) -> str:
-        return rf"\text{{{re.sub('[^A-Za-z0-9,.-]', ' ', words)}}}"
-
     def whole_numbers(self, low: str, high: str) -> str:
         return rf"\{{{low}, \ldots, {high}\}}"
 

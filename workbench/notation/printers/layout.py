@@ -104,9 +104,6 @@ class Printer(ABC):
     def bracket(self, text: str) -> str:
         return f"({text})"
 
-    def phrase(self, words: str) -> str:
-        return words
-
     def probability(self, event: str) -> str:
         return f"P{self.bracket(event)}"
 
@@ -146,8 +143,6 @@ class Printer(ABC):
             case Call("binomcdf", (count, trials, chance)):
                 event = Comparison("<=", Call("Binomial", (trials, chance)), count)
                 return self.probability(self.show(event)), Level.ATOM
-            case Call("P", (Name(phrase),)) if " " in phrase:
-                return self.probability(self.phrase(phrase)), Level.ATOM
             case Call(function, arguments):
                 return self.call(function, arguments)
             case Indexed(stem, indices):
