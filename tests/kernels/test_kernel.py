@@ -289,3 +289,7 @@ def test_inputs_that_touch_are_a_product(typed):
 
 def test_the_bias_does_not_take_a_letter_of_the_class():
     assert "β = c − b²" in str(kernel("w*x^2 + c >= b^2"))
+
+
+def test_values_too_large_for_a_float_are_still_values():
+    assert workbench.kernel("exp(800 + x*z)", dim=1).valid

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
+import numpy as np
+
 from workbench.algebra.terms import ZERO
 from workbench.deadline import Deadline
 from workbench.errors import InputError, TimeUp
 from workbench.kernels import arbitrary
+from workbench.kernels.floats import float_gram
 from workbench.kernels.gram import Gram
 from workbench.kernels.rules.base import KernelRule
 from workbench.kernels.rules.finite import WholeDomain
@@ -89,7 +92,8 @@ def _require_points(term: Term, space: Space) -> None:
     for values, scale in zip(refutation.settings(term, space), refutation.SCALES, strict=False):
         fixed, at = space.at(term, values)
         points = refutation.sample(at, Random(0), 8, scale)
-        if any(Gram(fixed, at, [point]).has_value(0, 0) for point in points):
+        grams = (Gram(fixed, at, [point]) for point in points)
+        if any(np.isfinite(float_gram(each)).all() or each.has_value(0, 0) for each in grams):
             return
         has_points |= bool(points)
     if has_points:
