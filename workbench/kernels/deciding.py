@@ -92,7 +92,8 @@ def _require_points(term: Term, space: Space) -> None:
     for values, scale in zip(refutation.settings(term, space), refutation.SCALES, strict=False):
         fixed, at = space.at(term, values)
         points = refutation.sample(at, Random(0), 8, scale)
-        if points and np.isfinite(float_gram(Gram(fixed, at, points)).diagonal()).any():
+        grams = (Gram(fixed, at, [point]) for point in points)
+        if any(np.isfinite(float_gram(each)).all() or each.has_value(0, 0) for each in grams):
             return
         has_points |= bool(points)
     if has_points:

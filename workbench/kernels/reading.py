@@ -9,6 +9,7 @@ from workbench.classes.touching import with_products
 from workbench.document.model import plain
 from workbench.document.prose import listed
 from workbench.errors import InputError
+from workbench.inequalities.implication.facts import domain_facts
 from workbench.inequalities.implication.meaning import conditions
 from workbench.kernels import arbitrary
 from workbench.kernels.space import (
@@ -20,7 +21,7 @@ from workbench.kernels.space import (
     on_a_line,
     renamed,
 )
-from workbench.kernels.spelling import in_x_and_z, with_subscripts, without_head
+from workbench.kernels.spelling import in_x_and_z, without_head
 from workbench.notation import tree
 from workbench.notation.indices import vector_domain, with_indices
 from workbench.notation.parser import parse_formula, parse_term
@@ -56,7 +57,7 @@ def read_kernel(
     formula, usual = definition(text)
     values = {**usual, **values}
     typed = text if formula == without_head(text) else formula
-    formula, *where = (in_x_and_z(with_subscripts(each), typed) for each in (formula, *where))
+    formula, *where = (in_x_and_z(each, typed) for each in (formula, *where))
     clauses = tree.conjuncts(*map(parse_formula, where))
     nodes: list[Any] = [parse_term(formula), *clauses]
     with_products(tree.Comparison(">=", nodes[0], ONE), None)  # refuses cx, which may be c*x
@@ -195,9 +196,7 @@ def _space(term: Term, dim: Term, clauses: Sequence[Formula]) -> Space:
     for name in Space(dim, tuple(facts)).parameters(term):
         if name in DOMAINS and name not in counts:
             counts |= {name} if DOMAINS[name].whole else set()
-            for end, is_open, way in DOMAINS[name].ends:
-                relation: Any = ("<", ">")[way > 0] + "=" * (not is_open)
-                facts += [] if end is None else [Comparison(relation, Name(name), Number(end))]
+            facts += domain_facts(name, DOMAINS[name])
     if stray := [
         n for c in clauses for n in symbols(c) if n not in {*INPUTS, *symbols(term), *counts}
     ]:

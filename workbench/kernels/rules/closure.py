@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
 
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ONE, ZERO, call
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
-from workbench.kernels.building import added, multiplied, raised
+from workbench.kernels.building import multiplied, raised
 from workbench.kernels.rules.base import (
     ANY_DIMENSION,
     LINE,
@@ -71,7 +72,7 @@ class Sum(KernelRule):
         return any(has_infinite_rank(each, probe) for each in self.terms)
 
     def explain(self, conclusion: Any) -> Text:
-        return "a sum of kernels is a kernel: put their features side by side"
+        return "it is a sum of kernels, so put their features side by side"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Sum"]:
@@ -97,7 +98,7 @@ class Product(KernelRule):
         )
 
     def explain(self, conclusion: Any) -> Text:
-        return "a product of kernels is a kernel: multiply each feature of one by each of another"
+        return "it is a product of kernels, so multiply each feature of one by each of the other"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Product"]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ZERO
 from workbench.deadline import Deadline
 from workbench.document.model import Text
-from workbench.kernels.building import added, multiplied
+from workbench.kernels.building import multiplied
 from workbench.kernels.rules.base import LINE
 from workbench.kernels.statements import Linear
 from workbench.kernels.symbolic import are_equal

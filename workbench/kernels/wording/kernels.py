@@ -16,7 +16,7 @@ from workbench.kernels.rules.counterexamples import Counterexample
 from workbench.kernels.rules.counting import CommonHypotheses
 from workbench.kernels.rules.known import FeatureMap
 from workbench.kernels.rules.lifting import Lifting, against_zero
-from workbench.kernels.space import Space, arbitrary_names
+from workbench.kernels.space import Space, arbitrary_names, conditions_text
 from workbench.kernels.symbolic import as_term, expression
 from workbench.kernels.wording.numbers import brief, equals, named, point, vector
 from workbench.notation import tree
@@ -59,10 +59,8 @@ def answer_blocks(found: Decision) -> Iterator[Block]:
             "caution",
         )
     if narrowed := found.narrowed:
-        facts = [*map(maths, narrowed.facts[len(found.space.facts) :])]
-        counts = sorted(narrowed.whole - found.space.whole)
-        wholes = [say("{name} is a whole number", name=Name(name)) for name in counts]
-        yield Paragraph(("It is a kernel if ", listed([*facts, *wholes]), "."))
+        facts, whole = narrowed.facts[len(found.space.facts) :], narrowed.whole - found.space.whole
+        yield Paragraph(("It is a kernel if ", conditions_text(facts, whole), "."))
 
 
 def _parameters(found: Decision) -> Text:
@@ -98,8 +96,8 @@ def _valid(found: Decision) -> Iterator[Block]:
     if cost and isinstance(count, Number) and cost < count.value:
         yield Paragraph(
             f"The formula takes {plural(cost, 'multiplication')}. A dot product of two feature "
-            f"vectors would take {int(count.value):,}, even with both at hand, so the kernel saves "
-            f"{int(count.value) - cost:,}."
+            f"vectors would take {int(count.value):,}, not counting the work of finding them, so "
+            f"the kernel saves at least {int(count.value) - cost:,}."
         )
 
 
@@ -159,7 +157,7 @@ def _refuted(rule: Counterexample) -> Iterator[Block]:
         )
     else:
         shown = range(size * (size <= MOST_SHOWN))
-        matrix = say(" Their Gram matrix $G$ holds $K$ at each pair of them.") if shown else ""
+        matrix = say(" The table gives their Gram matrix $G$, the values of $K$.") if shown else ""
         yield Paragraph((take, say(f"these {size} points, each with a weight $c$."), matrix))
         yield Table(
             ("", "Point", maths("c"), *(f"K with {j + 1}" for j in shown)),
