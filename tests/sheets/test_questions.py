@@ -209,3 +209,31 @@ def test_papers_left_by_an_earlier_build_are_named_and_kept(tmp_path):
     [note] = workbench.sheet(spec, tmp_path / "q.md", variants=2, seed=1).notes
     assert "q-03-key.md, q-03.md." in note
     assert (tmp_path / "q-03.md").exists()
+
+
+@pytest.mark.parametrize(
+    ("part", "values"),
+    [
+        ({"kind": "margin", "examples": ["0, 0", "1, 1"]}, {"C": "1/2"}),
+        ({"kind": "margin", "examples": ["0, 0", "1, 1"], "kernel": "polynomial"}, {"degree": 3}),
+        ({"kind": "kernel", "formula": "polynomial"}, {"degree": 3, "dim": 2}),
+        ({"kind": "experiment", "experiment": "majority-vote"}, {"voters": 3}),
+    ],
+)
+def test_a_part_takes_the_shared_values_that_it_has_a_use_for(papers, part, values):
+    [[alone]] = papers(part | {"values": values})
+    [[shared]] = papers({"values": values, "part": [part]})
+    assert text_of(shared.posed.parts[0].posed.solution) == text_of(alone.posed.solution)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {"kind": "kernel", "formula": "(x*z + {=a + 1})^2"},
+        {"kind": "margin", "examples": ["0, 0", "1, 1"], "kernel": "(x·z + {=a + 1})^2"},
+        {"kind": "minimise", "term": "x + {=a + 1}/x", "over": ["x"]},
+    ],
+)
+def test_a_part_may_work_a_shared_value_into_its_formula(papers, part):
+    [[question]] = papers({"values": {"a": 3, "b": [1, 2]}, "text": "{b}", "part": [part]})
+    assert "4" in text_of(question.posed.parts[0].posed.given)

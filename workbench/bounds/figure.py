@@ -1,11 +1,10 @@
 """Bounds as curves."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from workbench.bounds.curves import Curve
-from workbench.document.figures.style import POSITIVE, REFERENCE, series
+from workbench.document.figures.style import POSITIVE, REFERENCE, is_wide, series
 from workbench.document.model import Figure
 from workbench.document.prose import say
 from workbench.notation.printing import to_unicode
@@ -35,9 +34,9 @@ def curve_figure(curves: Sequence[Curve], mark: tuple[float, float] | None = Non
             axes.plot(*mark, **POSITIVE)
         if any(s and s.vacuous and s.value for curve in curves for s in curve.solutions):
             axes.axhline(1, label="vacuous from here up", **REFERENCE)
-        if _is_wide(curves[0].x):
+        if is_wide(curves[0].x):
             axes.set_xscale("log")
-        if _is_wide([y for curve in curves for y in curve.y]):
+        if is_wide(y for curve in curves for y in curve.y):
             axes.set_yscale("log")
         axes.set_xlabel(x_name)
         axes.set_ylabel(y_name)
@@ -47,8 +46,3 @@ def curve_figure(curves: Sequence[Curve], mark: tuple[float, float] | None = Non
     names = ", ".join(curve.label for curve in curves)
     caption = say("{y} against {x}, from {names}.", y=Name(symbol), x=Name(along), names=names)
     return Figure(draw, caption, f"{y_name} against {x_name}, from {names}")
-
-
-def _is_wide(values: Sequence[float]) -> bool:
-    finite = [value for value in values if math.isfinite(value)]
-    return bool(finite) and min(finite) > 0 and max(finite) >= 20 * min(finite)

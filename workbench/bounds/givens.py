@@ -30,6 +30,14 @@ from workbench.notation.tree import (
 from workbench.notation.words import shortened
 
 
+class BadValue(InputError):
+    """One symbol cannot take the value that it was given."""
+
+    def __init__(self, symbol: str, message: str) -> None:
+        super().__init__(message)
+        self.symbol = symbol
+
+
 def read_value(name: str, value: Term | str) -> Term:
     if not isinstance(value, str):
         return value
@@ -80,9 +88,8 @@ def describe(domain: Domain) -> str:
 
 def require_within(name: str, value: Term, domain: Domain, typed: Term | str | None = None) -> None:
     def refusal(why: str) -> InputError:
-        return InputError(
-            f"{name}={shortened(typed if isinstance(typed, str) else to_text(value))} {why}."
-        )
+        shown = shortened(typed if isinstance(typed, str) else to_text(value))
+        return BadValue(name, f"{name}={shown} {why}.")
 
     try:
         size = numbers.settled(lambda: _finite(value, {}))

@@ -13,6 +13,7 @@ from workbench.algebra.terms import ZERO
 from workbench.bounds import catalogue
 from workbench.bounds.catalogue import Entry
 from workbench.bounds.givens import (
+    BadValue,
     describe,
     narrowed_by,
     plain_range,
@@ -156,7 +157,7 @@ def read_problem(
         except InputError as error:
             if entry or problem.domains[name] != POSITIVE:
                 raise
-            raise InputError(f'{error} Or add --where "{name} is real".') from None
+            raise BadValue(name, f'{error} Or add --where "{name} is real".') from None
     return _checked(_with_unknown(_with_limits(problem), open_ended))
 
 
@@ -201,9 +202,8 @@ def _with_values(problem: Problem, given: dict[str, Term]) -> Problem:
         for other in symbols(term):
             is_word = other not in known and not is_letter(other)
             if is_word or other == name or other in problem.definitions:
-                raise InputError(
-                    f"{name}={shortened(to_text(term))} is not a number: what is {other}?"
-                )
+                message = f"{name}={shortened(to_text(term))} is not a number: what is {other}?"
+                raise BadValue(name, message)
         problem = replace(
             problem,
             statement=substitute(problem.statement, {name: term}),
@@ -345,7 +345,8 @@ def _is_true(clause: Formula, values: Mapping[str, Term]) -> bool:
 
 def _require_gap(problem: Problem, train_error: Term) -> None:
     if symbols(train_error):
-        raise InputError(f"{TRAIN_ERROR}={shortened(to_text(train_error))} is not a number.")
+        shown = shortened(to_text(train_error))
+        raise BadValue(TRAIN_ERROR, f"{TRAIN_ERROR}={shown} is not a number.")
     require_within(TRAIN_ERROR, train_error, Domain(Fraction(0), Fraction(1)))
     entry = problem.entry
     is_consistent = entry and entry.limits_error and numbers.sign(train_error) == 0

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.algebra.numbers.constants import is_range, is_sweep, list_items, range_ends, rational
+from workbench.document.figures.style import is_wide
 from workbench.errors import InputError
 from workbench.experiments.charts import Chart, Curve, Panel
 from workbench.experiments.outcome import Listing, Outcome
 
 VALUES, MOST_LISTED = 9, 100
-WIDE = 20  # A range whose ends differ by this factor is spaced geometrically.
 
 
 def read_sweep(typed: Mapping[str, str], reals: Sequence[str]) -> tuple[str, list[str]] | None:
@@ -37,7 +37,7 @@ def read_sweep(typed: Mapping[str, str], reals: Sequence[str]) -> tuple[str, lis
         raise InputError(
             f"{name}={typed[name]} must be a range from less to more, such as 10..100."
         )
-    space = np.geomspace if 0 < WIDE * low <= high else np.linspace
+    space = np.geomspace if is_wide((low, high)) else np.linspace
     between = space(float(low), float(high), VALUES)[1:-1]
     if name not in reals and high - low <= 12:
         between = np.arange(math.floor(low) + 1, math.ceil(high), dtype=float)
@@ -50,7 +50,6 @@ def combined(name: str, values: Sequence[str], outcomes: Sequence[Outcome]) -> O
     if unfinished := next((each for each in outcomes if not each.checks), None):
         return unfinished
     x = [float(rational(value, name)) for value in values]
-    is_wide = 0 < WIDE * x[0] <= x[-1]
     firsts = [each.checks[0] for each in outcomes]
     low, high = zip(*(check.interval or (check.observed,) * 2 for check in firsts), strict=True)
     curves = (
@@ -63,14 +62,14 @@ def combined(name: str, values: Sequence[str], outcomes: Sequence[Outcome]) -> O
             name,
             firsts[0].quantity if len(quantities) == 1 else "first check",
             curves,
-            log_x=is_wide,
+            log_x=is_wide(x),
         )
     ]
     tracked = {key: [each.tracked[key] for each in outcomes] for key in outcomes[0].tracked}
     listings: tuple[Listing, ...] = ()
     if tracked:
         lines = tuple(Curve(key, x, column) for key, column in tracked.items())
-        panels.insert(0, Panel(name, "mean over the trials", lines, log_x=is_wide))
+        panels.insert(0, Panel(name, "mean over the trials", lines, log_x=is_wide(x)))
         rows = tuple(zip(values, *tracked.values(), strict=True))
         listings = (Listing("Means over the trials.", (name, *tracked), rows),)
     checks = tuple(

@@ -50,6 +50,12 @@ def definition(text: str) -> tuple[str, Mapping[str, str]]:
     return NAMED.get(_SPELLINGS.get(key, key)) or (without_head(text), {})
 
 
+def takes_value(text: str, name: str) -> bool:
+    """Whether the kernel, named or typed, has this parameter."""
+    formula = in_x_and_z(definition(text)[0], text)
+    return name not in INPUTS and name in symbols(parse_term(formula))
+
+
 def read_kernel(
     text: str, values: Mapping[str, str], where: Sequence[str] = ()
 ) -> tuple[Term, Space]:

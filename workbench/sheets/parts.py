@@ -67,7 +67,7 @@ class Parts(Problem):
             asking = partial(_asked, shared, own, f"{seed} {letter}", draw)
             with located(f"part ({letter})"):
                 question = asking(part, earlier)
-            used = {name: letters[name] for name in _used(part, own, earlier)}
+            used = {name: letters[name] for name in _used(question, own, earlier)}
             if used and part.form:
                 which = " and ".join(f"({each})" for each in used.values())
                 notes = *question.posed.notes, f"its options may give away the answer to {which}"
@@ -104,9 +104,14 @@ class Parts(Problem):
         varying = [name for name in shared if self.values[name].size > 1]
         for part, question in zip(self.parts, questions, strict=True):
             varies = part.makes_data or any(each.size > 1 for each in part.values.values())
-            varies = varies or any(name in part.slots or part.uses(name) for name in varying)
+            varies = varies or any(_depends(question, name) for name in varying)
             if question.posed.flaw and varies:
                 yield question.posed.flaw
+
+
+def _depends(question: Question, name: str) -> bool:
+    """Its formulas can be read only once their slots are filled."""
+    return name in question.problem.slots or question.problem.filled(question.values).uses(name)
 
 
 def _asked(
@@ -142,9 +147,11 @@ def _would_show(question: Question, name: str, text: str) -> bool:
     return name not in posed.stated or (hide is None and bool(symbols(parse_term(text))))
 
 
-def _used(part: Problem, own: Mapping[str, str], earlier: Mapping[str, str]) -> list[str]:
+def _used(question: Question, own: Mapping[str, str], earlier: Mapping[str, str]) -> list[str]:
     inside = formulas.mentioned(" ".join(own.values()))
-    return [name for name in earlier if name in inside or name not in own and part.uses(name)]
+    return [
+        name for name in earlier if name in inside or name not in own and _depends(question, name)
+    ]
 
 
 def _answers(

@@ -4,6 +4,9 @@ Colour never carries meaning alone: each series has its own dash and marker, and
 points are filled where negative ones are hollow, so that a photocopy reads as well.
 """
 
+import math
+from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 INK = "#1a1a1a"
@@ -25,6 +28,12 @@ _POINT = {"linestyle": "none", "marker": "o", "markersize": 5.5, "color": INK, "
 POSITIVE: dict[str, Any] = {**_POINT, "markerfacecolor": INK}
 NEGATIVE: dict[str, Any] = {**_POINT, "markerfacecolor": "white"}
 REFERENCE: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1.1, "marker": ""}
+
+
+def is_wide(values: Iterable[float | Fraction]) -> bool:
+    """Whether they are positive, and so far apart that they need a logarithmic axis."""
+    finite = [value for value in values if math.isfinite(value)]
+    return bool(finite) and 0 < 20 * min(finite) <= max(finite)
 
 
 def series(index: int, *, markers: bool = True) -> dict[str, Any]:

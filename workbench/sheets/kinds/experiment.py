@@ -29,6 +29,10 @@ class Experiment(MayHaveClass):
 
     room: ClassVar[int] = 6
 
+    def uses(self, name: str) -> bool:
+        settings = catalogue.find(self.experiment)[1].settings
+        return any(each.name == name for each in settings) or super().uses(name)
+
     def with_class(self, draw: Draw) -> "Experiment":
         """The problem with the experiment's usual class, if it needs one and was given none."""
         name, experiment = catalogue.find(self.experiment)

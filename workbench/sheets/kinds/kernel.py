@@ -3,12 +3,9 @@ from typing import ClassVar
 from workbench.document.model import Heading
 from workbench.errors import InputError, TimeUp
 from workbench.kernels.deciding import Decision, decide
-from workbench.kernels.reading import read_kernel
-from workbench.kernels.spelling import in_x_and_z, without_head
+from workbench.kernels.reading import read_kernel, takes_value
 from workbench.kernels.wording.kernels import answer_blocks, question_blocks
 from workbench.marking.judges.proofs import NotAKernel
-from workbench.notation.parser import parse_term
-from workbench.notation.symbols import symbols
 from workbench.notation.tree import INFINITY, Number
 from workbench.sheets import answers
 from workbench.sheets.posing.python import calling
@@ -25,8 +22,7 @@ class Kernel(Problem):
     room: ClassVar[int] = 10
 
     def uses(self, name: str) -> bool:
-        formula = in_x_and_z(without_head(self.formula), self.formula)
-        return name == "dim" or name in symbols(parse_term(formula))
+        return name == "dim" or takes_value(self.formula, name)
 
     def vet(self, draw: Draw) -> None:
         read_kernel(self.formula, draw.values, self.where)

@@ -8,6 +8,7 @@ from workbench.document.model import Heading
 from workbench.kernels import machine as solved
 from workbench.kernels.figures import margin_figure
 from workbench.kernels.margin_command import read_problem
+from workbench.kernels.reading import takes_value
 from workbench.kernels.statements import Optimum
 from workbench.kernels.wording.margins import problem_blocks, solution_blocks
 from workbench.notation.tree import Number, Term
@@ -25,6 +26,10 @@ class Margin(Trace):
     kernel: Formula | None = None
 
     room: ClassVar[int] = 12
+
+    def uses(self, name: str) -> bool:
+        is_size = self.makes_data and name in ("n", "m")
+        return is_size or name == "C" or takes_value(self.kernel or "linear", name)
 
     def pose(self, draw: Draw) -> Posed:
         X, labels = (

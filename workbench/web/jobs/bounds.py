@@ -10,7 +10,7 @@ from typing import Any
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.bounds import curves
-from workbench.bounds.givens import read_value
+from workbench.bounds.givens import BadValue, read_value
 from workbench.bounds.naming import read_bound
 from workbench.bounds.problem import Problem, read_problem
 from workbench.bounds.solution import Solution, solve_bound, solve_problem
@@ -58,7 +58,7 @@ def problem_of(fields: Fields, deadline: Deadline) -> Problem:
                 where=where,
             )
         except InputError as error:
-            name = str(error).partition("=")[0]
+            name = error.symbol if isinstance(error, BadValue) else ""
             raise FieldError(f"value-{name}" if name in values else "values", str(error)) from None
     return replace(problem, notes=tuple(fields.items("notes", str)))
 

@@ -9,13 +9,12 @@ from workbench.algebra.numbers import evaluation as numbers
 from workbench.bounds.curves import Curve
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording.answer import answer_math
+from workbench.document.figures.style import is_wide
 from workbench.notation.printing import to_unicode
 from workbench.notation.tree import Name, Term
 
 if TYPE_CHECKING:
     from workbench.experiments.charts import Panel
-
-WIDE = 20
 
 
 def curve_panel(curve: Curve, at: float | None, solution: Solution) -> dict[str, Any]:
@@ -25,8 +24,8 @@ def curve_panel(curve: Curve, at: float | None, solution: Solution) -> dict[str,
     is_vacuous = any(each and each.vacuous and each.value for each in curve.solutions)
     mark = {"label": answer_math(solution).plain, "x": at, "y": height}
     return {
-        "x": {"label": to_unicode(Name(curve.along)), "log": is_wide(x)},
-        "y": {"label": to_unicode(Name(curve.symbol)), "log": is_wide(y)},
+        "x": {"label": to_unicode(Name(curve.along)), "log": is_logarithmic(x)},
+        "y": {"label": to_unicode(Name(curve.symbol)), "log": is_logarithmic(y)},
         "curves": [{"label": "bound", "role": "predicted", "x": x, "y": y}],
         "levels": [{"label": "vacuous from here up", "axis": "y", "value": 1}] * is_vacuous,
         "mark": None if None in mark.values() else mark,
@@ -60,7 +59,6 @@ def drawn(term: Term, point: numbers.Values | None = None) -> float | None:
     return None
 
 
-def is_wide(values: Iterable[float | None]) -> bool:
+def is_logarithmic(values: Iterable[float | None]) -> bool:
     """A logarithmic axis leaves out a zero, which is better than squashing all the rest."""
-    sizes = [value for value in values if value]
-    return bool(sizes) and min(sizes) > 0 and max(sizes) >= WIDE * min(sizes)
+    return is_wide(filter(None, values))

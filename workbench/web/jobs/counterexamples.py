@@ -13,7 +13,7 @@ from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Formula, Name, Number, Term, conjuncts
 from workbench.probability.worlds import Counterexample, World
 from workbench.proof.holds import Given
-from workbench.web.jobs.charts import drawn, is_wide
+from workbench.web.jobs.charts import drawn, is_logarithmic
 
 Panel = dict[str, Any]
 SAMPLES = 40  # on each side of the failure
@@ -75,7 +75,7 @@ def _sides(claim: Comparison, point: Point, name: str, given: Given) -> list[Pan
         heights = [y for each in curves for y in each["y"]]
         return {
             "x": {"label": letter + (f", with {fixed}" if fixed else "")},
-            "y": {"label": label, "log": name in given.whole and is_wide(heights)},
+            "y": {"label": label, "log": name in given.whole and is_logarithmic(heights)},
             "curves": curves,
             "levels": levels,
             "mark": None if height is None else mark,
