@@ -17,6 +17,7 @@ from workbench.algebra.floats import evaluate
 from workbench.capacity.littlestone.rules.learners import Span
 from workbench.capacity.reading.orders import Orders
 from workbench.capacity.reading.view import VIEWS, NotApplicable, View
+from workbench.capacity.vc.rules.upper import example
 from workbench.capacity.vc.search.methods import QUERIES, theorem_bounds
 from workbench.classes.reading import read_class
 from workbench.deadline import Deadline
@@ -250,3 +251,10 @@ def test_a_conflict_is_a_smallest_one(points, data):
     assert result.realisable == (not sizes)
     assert len(result.conflict) == min(sizes, default=0)
     assert not sizes or conflicts(result.conflict)
+
+
+def test_only_the_cases_assume_that_the_hypothesis_is_not_empty():
+    view = View(example("a != 0 and a*x > 0"), "whole", Deadline())
+    [test] = [case for case in view.cases if case is not False]
+    assert view.may_vanish(test.polynomial) and not view.cases.may_vanish(test.polynomial)
+    assert "A hypothesis with a == 0 has no positive point." in [q.meaning for q in view.queries]

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.capacity.reading.view import NotApplicable, View
-from workbench.solver.conditions import (
-    Atom,
-)
+from workbench.solver.conditions import Atom
 from workbench.solver.polynomial import Monomial, Polynomial, basis, remainder
 
 ZERO, ONE = Polynomial.of(0), Polynomial.of(1)
@@ -51,7 +49,7 @@ def lift(view: View) -> Lifted:
         is_equation
         and len(view.cases) == 1
         and remainder(fixed, features) == ZERO
-        and not view.may_vanish(found[0].polynomial)
+        and not view.cases.may_vanish(found[0].polynomial)
     ):
         return Lifted(features, ZERO, divisor, True, is_proper=True)
     # A constant term turns > into >=, and any test into a constant one, on finitely many points.
@@ -70,7 +68,7 @@ def _signed_weight(
     """
     for may_vanish in (False, True) if can_shift else (False,):
         for monomial, coefficient in view.coefficients(polynomial).items():
-            signs = view.signs(coefficient)
+            signs = view.cases.signs(coefficient)
             if len(nonzero := signs - {0}) == 1 and (0 not in signs or (may_vanish and monomial)):
                 return monomial, coefficient, min(nonzero), 0 in signs
     return None

@@ -96,7 +96,7 @@ class Orders:
 
         def cut(side: Atom, truth: bool) -> Shape:
             axis = self._view.axes(side)[0]
-            ways = {s if truth else -s for s in self._view.slope(side.polynomial, axis) if s}
+            ways = {s if truth else -s for s in self._view.cases.slope(side.polynomial, axis) if s}
             return "cut", self.axes.index(axis), tuple(sorted(ways))
 
         def leaf(side: Atom, truth: bool) -> Shape:

@@ -6,7 +6,7 @@ forgotten, which can only add hypotheses, so a bound for the cases is a bound fo
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -58,7 +58,6 @@ class View:
         self.inputs = frozenset(cls.inputs)
         self.queries: list[Query] = []
         self.in_play: Condition = True  # Any other point has one label under every hypothesis.
-        self._signs: dict[Polynomial, Signs] = {}
 
     def form(self) -> NormalForm:
         if self.name == "expanded":
@@ -87,60 +86,16 @@ class View:
         return list(dict.fromkeys(found))
 
     @cached_property
-    def cases(self) -> tuple[Condition, ...]:
-        pending = [formula for _, formula in self.branches]
-        if any(map(self.is_mixed, symbols(*pending))):
-            raise NotApplicable
-        # A point that one of these decides has one label only, so it adds no labelling.
-        for kind, join in ("and", all_of), ("or", any_of):
-            fixed = [part for part in _shared(pending, kind) if _names(part) <= self.inputs]
-            passes = all_of(fixed) if kind == "and" else negation(any_of(fixed))
-            self.in_play = all_of([self.in_play, passes])
-            pending = [join(p for p in operands(c, kind) if p not in fixed) for c in pending]
-        seen, cases = dict.fromkeys(pending), []
-        while pending:
-            self.deadline.check()
-            if len(seen) > MAX_CASES:
-                raise TooComplex
-            condition = pending.pop(0)
-            switches = (a for a in atoms(condition) if not a.polynomial.names & self.inputs)
-            if (switch := next(switches, None)) is None:
-                cases.append(condition)
-                continue
-            for sign in sorted(self.signs(switch.polynomial)):
-                if (case := _given(condition, switch.polynomial, sign)) not in seen:
-                    seen[case] = None
-                    pending.append(case)
-        if self._guards and False not in cases:
-            cases.append(False)
-        return tuple(cases)
+    def cases(self) -> "Cases":
+        return Cases(self)
 
-    @cached_property
-    def _guards(self) -> list[Condition]:
-        """Where one of these fails the hypothesis is empty, so the other cases may assume them."""
-        shared = _shared([formula for _, formula in self.branches], "and")
-        guards = [part for part in shared if not _names(part) & self.inputs]
-        return guards if self._satisfiable(negation(all_of(guards)), []) else []
-
-    def signs(self, coefficient: Polynomial) -> Signs:
-        """The signs that a polynomial in the parameters may take."""
-        if coefficient not in self._signs:
-            tests = {sign: atom(coefficient, frozenset({sign})) for sign in sorted(ANY_SIGN)}
-            self._signs[coefficient] = frozenset(
-                s for s in tests if self._satisfiable(tests[s], self._guards)
-            )
-        return self._signs[coefficient]
-
-    def may_vanish(self, polynomial: Polynomial, in_cases: bool = True) -> bool:
-        """Whether some parameters might make it 0 at every input.
-
-        `cases` set the empty hypothesis apart. A rule that does not read them must say so.
-        """
+    def may_vanish(self, polynomial: Polynomial, *guards: Condition) -> bool:
+        """Whether some parameters might make it 0 at every input."""
         zeros = (atom(c, frozenset({0})) for c in self.coefficients(polynomial).values())
-        return self._satisfiable(all_of(zeros), self._guards if in_cases else [])
+        return self.allows(all_of(zeros), *guards)
 
-    def _satisfiable(self, condition: Condition, guards: list[Condition]) -> bool:
-        """False only if no parameters satisfy it."""
+    def allows(self, condition: Condition, *guards: Condition) -> bool:
+        """False only if no parameters that meet the guards satisfy it."""
         if isinstance(condition, bool):
             return condition
         domain = all_of([any_of(domain for domain, _ in self.branches), *guards])
@@ -149,7 +104,10 @@ class View:
         script = Script()
         script.require(script.condition(domain))
         script.require(script.condition(condition))
-        return not self.refutes(script, f"No parameters have {to_text(to_formula(condition))}.")
+        meaning = (
+            "A hypothesis with {} has no positive point." if guards else "No parameters have {}."
+        )
+        return not self.refutes(script, meaning.format(to_text(to_formula(condition))))
 
     def refutes(self, script: Script, meaning: str) -> bool:
         """Whether the solver soon finds that it has no solution. If so, the proof rests on that."""
@@ -173,15 +131,6 @@ class View:
         spanning = (f for p in polynomials for f in self.features(p).values())
         return basis(f - f.terms.get((), 0) for f in spanning)
 
-    def slope(self, polynomial: Polynomial, axis: Polynomial) -> Signs:
-        return self.signs(self.coefficients(polynomial).get(axis.top, Polynomial({})))
-
-    def directions(self, inequality: Atom) -> set[Polynomial]:
-        """For a threshold on one axis f: f if it may keep large values, -f if small ones."""
-        if len(axes := self.axes(inequality)) != 1:
-            raise NotApplicable
-        return {axes[0] * sign for sign in self.slope(inequality.upward, axes[0]) if sign}
-
     def _split(self, polynomial: Polynomial) -> list[tuple[Monomial, Monomial, Fraction]]:
         parts = []
         for monomial, value in polynomial.terms.items():
@@ -190,6 +139,76 @@ class View:
             inner = tuple(p for p in monomial if has_input and p[0].names <= self.inputs)
             parts.append((inner, tuple(p for p in monomial if p not in inner), value))
         return parts
+
+
+class Cases:
+    """The cases, and what is known of their parameters. That may be false of the whole class.
+
+    A *guard* is a condition on the parameters without which the hypothesis is empty. That
+    hypothesis is a case of its own, so the others may assume the guards.
+    """
+
+    def __init__(self, view: View) -> None:
+        self._view, self._signs = view, dict[Polynomial, Signs]()
+        pending = [formula for _, formula in view.branches]
+        if any(map(view.is_mixed, symbols(*pending))):
+            raise NotApplicable
+        guards = [part for part in _shared(pending, "and") if not _names(part) & view.inputs]
+        self._guards = guards if view.allows(negation(all_of(guards))) else []
+        # A point that one of these decides has one label only, so it adds no labelling.
+        for kind, join in ("and", all_of), ("or", any_of):
+            fixed = [part for part in _shared(pending, kind) if _names(part) <= view.inputs]
+            passes = all_of(fixed) if kind == "and" else negation(any_of(fixed))
+            view.in_play = all_of([view.in_play, passes])
+            pending = [join(p for p in operands(c, kind) if p not in fixed) for c in pending]
+        self._cases = self._without_switches(pending)
+        if self._guards and False not in self._cases:
+            self._cases.append(False)
+
+    def __iter__(self) -> Iterator[Condition]:
+        return iter(self._cases)
+
+    def __len__(self) -> int:
+        return len(self._cases)
+
+    def _without_switches(self, pending: list[Condition]) -> list[Condition]:
+        """A switch is an atom with no input. It gives a case for each sign that it may take."""
+        seen, cases = dict.fromkeys(pending), []
+        while pending:
+            self._view.deadline.check()
+            if len(seen) > MAX_CASES:
+                raise TooComplex
+            condition = pending.pop(0)
+            switches = (a for a in atoms(condition) if not a.polynomial.names & self._view.inputs)
+            if (switch := next(switches, None)) is None:
+                cases.append(condition)
+                continue
+            for sign in sorted(self.signs(switch.polynomial)):
+                if (case := _given(condition, switch.polynomial, sign)) not in seen:
+                    seen[case] = None
+                    pending.append(case)
+        return cases
+
+    def signs(self, coefficient: Polynomial) -> Signs:
+        """The signs that a polynomial in the parameters may take."""
+        if coefficient not in self._signs:
+            tests = {sign: atom(coefficient, frozenset({sign})) for sign in sorted(ANY_SIGN)}
+            self._signs[coefficient] = frozenset(
+                s for s in tests if self._view.allows(tests[s], *self._guards)
+            )
+        return self._signs[coefficient]
+
+    def may_vanish(self, polynomial: Polynomial) -> bool:
+        return self._view.may_vanish(polynomial, *self._guards)
+
+    def slope(self, polynomial: Polynomial, axis: Polynomial) -> Signs:
+        return self.signs(self._view.coefficients(polynomial).get(axis.top, Polynomial({})))
+
+    def directions(self, inequality: Atom) -> set[Polynomial]:
+        """For a threshold on one axis f: f if it may keep large values, -f if small ones."""
+        if len(axes := self._view.axes(inequality)) != 1:
+            raise NotApplicable
+        return {axes[0] * sign for sign in self.slope(inequality.upward, axes[0]) if sign}
 
 
 def sides(test: Atom) -> list[Atom]:

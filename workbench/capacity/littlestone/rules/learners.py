@@ -185,7 +185,7 @@ class Span(ClassRule[Capacity]):
         fixed = basis(
             Polynomial({k: w.leading for k, w in row.items() if k not in varying}) for row in rows
         )
-        rank = len(fixed) or int(not all(view.may_vanish(p, in_cases=False) for p in equations))
+        rank = len(fixed) or int(not all(map(view.may_vanish, equations)))
         account = told(*_span_account(features, rank, is_positive))
         return Capacity(
             self.cls,

@@ -18,7 +18,7 @@ class Angles(Encoding):
         lines = dict.fromkeys(test.polynomial for case in view.cases for test in atoms(case))
         if len(self.axes) != 2 or any(() in view.coefficients(line) for line in lines):
             raise NotApplicable
-        self._may_vanish = {line: view.may_vanish(line) for line in lines}
+        self._may_vanish = {line: view.cases.may_vanish(line) for line in lines}
         self._angles = [self._turn(f"angle{i}", "") for i in self.points]
         self._at_origin = [self.script.boolean(f"origin.{i}") for i in self.points]
         for earlier, later in pairwise(self._angles):

@@ -19,7 +19,9 @@ class Incidences(Encoding):
         tests = [test for case in view.cases for test in atoms(case)]
         if len(self.axes) != 2 or any(test.is_inequality for test in tests):
             raise NotApplicable
-        self.may_vanish = {test.polynomial: view.may_vanish(test.polynomial) for test in tests}
+        self.may_vanish = {
+            test.polynomial: view.cases.may_vanish(test.polynomial) for test in tests
+        }
         self.collinear = {
             frozenset(three): self.script.boolean("line.{}.{}.{}".format(*three))
             for three in combinations(self.points, 3)

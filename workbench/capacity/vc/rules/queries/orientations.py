@@ -45,7 +45,7 @@ class Orientations(Encoding):
             raise NotApplicable
         tests = dict.fromkeys(s for case in view.cases for a in atoms(case) for s in sides(a))
         self.slopes = {
-            test: {axis: view.slope(test.polynomial, axis) - {0} for axis in self.axes}
+            test: {axis: view.cases.slope(test.polynomial, axis) - {0} for axis in self.axes}
             for test in tests
         }
         bowls = [axis for axis in self.axes if _is_bowl(axis, self.axes)]

@@ -49,10 +49,10 @@ class SignChanges(Theorem):
         def leading(test: Atom) -> tuple[int, frozenset[int]]:
             """The degree along the axis, and the signs of the leading coefficient."""
             if len(axes) == 1:
-                return 1, view.slope(test.polynomial, axes[0])
+                return 1, view.cases.slope(test.polynomial, axes[0])
             terms = view.coefficients(test.polynomial)
             top = max(terms, key=degree)
-            return degree(top), view.signs(terms[top])
+            return degree(top), view.cases.signs(terms[top])
 
         tests = [case for case in view.cases if not isinstance(case, bool)]
         changes = max(

@@ -13,9 +13,7 @@ from workbench.capacity.vc.rules.upper import Bound
 from workbench.classes.wording import abridged, feature
 from workbench.document.model import Block, Equation, Paragraph, Text
 from workbench.document.prose import maths, plural, say
-from workbench.solver.conditions import (
-    Atom,
-)
+from workbench.solver.conditions import Atom
 from workbench.solver.polynomial import Polynomial
 
 Directions = tuple[Polynomial, ...]
@@ -83,7 +81,7 @@ class EqualWidths(Theorem):
             raise NotApplicable
         offsets: dict[Polynomial, Polynomial] = {}  # The test on f reads f + offset >= 0.
         for test in tests:
-            for f in view.directions(test):
+            for f in view.cases.directions(test):
                 if f in offsets or (rate := test.upward.terms.get(f.top, 0) / f.leading) <= 0:
                     raise NotApplicable
                 offsets[f] = test.upward * (1 / rate) - f
@@ -179,7 +177,7 @@ class Chains(Theorem):
 
 
 def _directions(view: View, cases: list[list[Atom]]) -> Directions:
-    found = {f for test in set().union(*cases) for f in view.directions(test)}
+    found = {f for test in set().union(*cases) for f in view.cases.directions(test)}
     return tuple(sorted(found, key=lambda f: (f.top, -f.leading, repr(f))))
 
 
