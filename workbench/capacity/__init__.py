@@ -1,6 +1,7 @@
 """How much a hypothesis class can express, with proofs. Each part uses only those listed before it.
 
 statements, evidence, counts  what the rules conclude, labellings as bits, and Sauer's sum
+reasons           rules whose words are the same at every use
 race              runs the searches from below and from above side by side
 margins           a formula as a signed number, for pictures and for searches in floating point
 reading/          a class's formula in the forms that the rules need

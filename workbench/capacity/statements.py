@@ -8,13 +8,14 @@ from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.capacity.reasons import Reasoned
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import HypothesisClass
 from workbench.classes.records import from_record, to_record
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import plural
-from workbench.proof.kernel import Rejected, Rule, Statement
+from workbench.proof.kernel import Rejected, Statement
 from workbench.proof.records import Recorded
 from workbench.solver.answers import TooComplex
 
@@ -79,7 +80,7 @@ S = TypeVar("S", bound=AboutClass, covariant=True)
 
 
 @dataclass(frozen=True)
-class ClassRule(Rule[S]):
+class ClassRule(Reasoned[S]):
     """A rule whose evidence starts with the class's whole definition."""
 
     cls: StoredClass
@@ -108,8 +109,9 @@ class ClassRule(Rule[S]):
         raise Rejected(f"The rule {self.name} is not for this kind of class.")
 
 
-def told(*paragraphs: Text) -> Account:
-    return partial(tuple, [Paragraph(text) for text in paragraphs])
+def told(*parts: Text | Block) -> Account:
+    """Each text is a paragraph."""
+    return partial(tuple, [part if isinstance(part, Block) else Paragraph(part) for part in parts])
 
 
 def definition(cls: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.algebra.terms import number
 from workbench.capacity.labellings.rules import Counted, Realised, on_grid
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
 from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, at_least, equal, is_met, rounded
 from workbench.capacity.sizes.statement import (
@@ -22,24 +23,18 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.errors import InputError
 from workbench.notation.parser import parse_term
-from workbench.notation.tree import (
-    Call,
-    Formula,
-    Name,
-    Term,
-    joined,
-    names,
-)
+from workbench.notation.tree import Call, Formula, Name, Term, joined, names
 from workbench.proof.holds import Holds
 from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
 from workbench.solver.answers import TooComplex
 
 
 @dataclass(frozen=True)
-class Between(Rule[Capacity]):
+class Between(Reasoned[Capacity]):
     """The best lower bound and the best upper bound, among bounds on one quantity."""
 
     name, basis = "capacity/between", Basis.ARITHMETIC
+    reason = "These bounds are put together."
     parts: tuple[Proof[Capacity], ...]
 
     def conclude(self, deadline: Deadline) -> Capacity:
@@ -50,9 +45,6 @@ class Between(Rule[Capacity]):
             require(is_same and bound.is_about(first.cls), "The bounds are on different things.")
         lower, upper = max(b.lower for b in bounds), min(b.upper for b in bounds)
         return Capacity(first.cls, first.measure, lower, upper, first.m)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "These bounds are put together."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Between"]:
@@ -66,13 +58,14 @@ class Between(Rule[Capacity]):
 
 
 @dataclass(frozen=True)
-class Together(Rule[ForEverySize]):
+class Together(Reasoned[ForEverySize]):
     """Bounds that, at each size, are no stronger than one that is proved.
 
     At a few `places`, the proof may instead be one of `cases`, each about that size alone.
     """
 
     name, basis = "sizes/together", Basis.SOLVER
+    reason = "These bounds are put together."
     parts: tuple[Proof[ForEverySize], ...]
     lower: Term
     upper: Term | None
@@ -108,9 +101,6 @@ class Together(Rule[ForEverySize]):
         except TooComplex:
             raise Rejected("The solver cannot compare these formulas.") from None
         return replace(own, queries=(query,))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "These bounds are put together."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Together"]:

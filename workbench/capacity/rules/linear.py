@@ -31,6 +31,7 @@ from workbench.proof.kernel import Basis
 
 class FewFeatures(SizedRule):
     name, basis, citation = "vc/few-features", Basis.THEOREM, "Dudley, 1978"
+    reason = "The formula is linear in a few features, which are dependent on any more points."
     examples = (
         "halfspace dim=d",
         "||x - c|| <= r",
@@ -49,9 +50,6 @@ class FewFeatures(SizedRule):
         return ForEverySize(
             cls, upper=rank(span), queries=queries, account=partial(self._words, span)
         )
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The formula is linear in a few features, which are dependent on any more points."
 
     def _words(self, span: list[Features]) -> tuple[Block, ...]:
         is_equation = _comparison(formula_of(self.sized)).relation in ("==", "!=")
@@ -83,6 +81,7 @@ class FewFeatures(SizedRule):
 
 class IndependentFunctions(SizedRule):
     name, basis, citation = "vc/independent-functions", Basis.THEOREM, "Dudley, 1978"
+    reason = "Free weights on linearly independent functions can be solved for any labels."
     examples = (
         "sum(a_i*x, i, 1, d) > 0",
         "sum(a_i*x^(2*i), i, 1, d) + b*x^2 > 0",
@@ -109,14 +108,12 @@ class IndependentFunctions(SizedRule):
         )
         return ForEverySize(cls, lower=rank(span), queries=queries, account=told(text))
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Free weights on linearly independent functions can be solved for any labels."
-
 
 class MomentCurve(SizedRule):
     """An intersection (or a union) of half-spaces that can be chosen freely."""
 
     name, basis = "vc/moment-curve", Basis.THEOREM
+    reason = "Along a curve, each half-space can cut out runs of neighbouring points."
     examples = (
         "all(a_i*x + b_i*y + c_i >= x^2, i, 1, k)",
         "all(a_i*x + b*y + c_i >= 0, i, 1, k)",
@@ -145,9 +142,6 @@ class MomentCurve(SizedRule):
         size = total([product([TWO, runs]), ONE])
         words = partial(self._words, dimension, sides.length, each, size, is_union)
         return ForEverySize(cls, lower=size, queries=queries, account=words)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Along a curve, each half-space can cut out runs of neighbouring points."
 
     @staticmethod
     def _words(
@@ -178,6 +172,7 @@ class Alternation(SizedRule):
     """An intersection (or a union) of half-planes, in a plane of any two features."""
 
     name, basis = "vc/polygons", Basis.THEOREM
+    reason = "Shattered points are a convex polygon's corners, and too many of them alternate."
     examples = (
         "all(a_i <= x <= b_i, i, 1, k)",
         "polynomials degree=d",
@@ -208,9 +203,6 @@ class Alternation(SizedRule):
             negative=formula(total([sides.length, ONE])),
         )
         return ForEverySize(cls, upper=most, queries=queries, account=told((SWAP * is_union, text)))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Shattered points are a convex polygon's corners, and too many of them alternate."
 
 
 def features_text(span: Sequence[Features]) -> Text:

@@ -14,13 +14,13 @@ from workbench.capacity.abstract.rules.statement import (
     may_be_infinite,
     needing_two_labels,
 )
+from workbench.capacity.reasons import Reasoned
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.inequalities.implication.prover import follows
 from workbench.inequalities.proving.rules.logic import Algebra
 from workbench.notation.tree import Call, Comparison, Formula, Name, conjuncts
 from workbench.proof.holds import Given, Holds
-from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
+from workbench.proof.kernel import Basis, Proof, Rejected, require
 
 
 def in_letters(
@@ -48,10 +48,11 @@ def shown_finite(assumed: Iterable[Call], facts: Sequence[ForAnyClasses]) -> fro
 
 
 @dataclass(frozen=True)
-class Consequence(Rule[ForAnyClasses]):
+class Consequence(Reasoned[ForAnyClasses]):
     """Algebra is about real numbers, so every quantity that it uses must be known to be finite."""
 
     name, basis = "abstract/consequence", Basis.DEFINITION
+    reason = "by algebra"
     formula: Formula
     given: Given
     facts: tuple[Proof[ForAnyClasses], ...]
@@ -82,9 +83,6 @@ class Consequence(Rule[ForAnyClasses]):
             if used <= shown_finite(assumed, facts):
                 return assumed
         raise Rejected("It uses a quantity that may be infinite.")
-
-    def explain(self, conclusion: ForAnyClasses) -> Text:
-        return "by algebra"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Consequence"]:

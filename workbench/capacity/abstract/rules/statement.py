@@ -19,9 +19,10 @@ from workbench.capacity.abstract.expressions import (
     two_labelled,
 )
 from workbench.capacity.abstract.printing import as_typed, shown
+from workbench.capacity.reasons import Lemma
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Strong, Text
-from workbench.document.prose import listed, say
+from workbench.document.model import Text
+from workbench.document.prose import listed
 from workbench.notation.parser import parse
 from workbench.notation.symbols import CONSTANTS
 from workbench.notation.tree import (
@@ -38,7 +39,7 @@ from workbench.notation.tree import (
     substitute,
 )
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Basis, Rejected, Rule, Statement, require
+from workbench.proof.kernel import Rejected, Statement, require
 
 EVERY = Name("#")  # VC(F_#) stands for VC(F_i) at every i
 
@@ -111,12 +112,9 @@ def filled(text: str, **values: Term) -> Any:
 
 
 @dataclass(frozen=True)
-class Fact(Rule[ForAnyClasses]):
+class Fact(Lemma[ForAnyClasses]):
     """What can be said of one quantity, whatever the classes. Some facts compare it to `other`."""
 
-    basis = Basis.DEFINITION
-    reason: ClassVar[str]
-    argument: ClassVar[str]
     others: ClassVar[tuple[str, ...]] = ()  # to try the rule on, if it takes one
 
     subject: Call
@@ -146,13 +144,6 @@ class Fact(Rule[ForAnyClasses]):
         bound = formula.right if isinstance(formula, Comparison) else formula
         finite = may_be_infinite(bound, *given.facts)
         return ForAnyClasses(formula, given, self.inclusions, binary, finite)
-
-    def explain(self, conclusion: ForAnyClasses) -> Text:
-        return self.reason
-
-    def show(self, conclusion: ForAnyClasses) -> tuple[Block, ...]:
-        title = Strong(f"{self.reason[0].upper()}{self.reason[1:]}.")
-        return (Paragraph((title, " ", say(self.argument))),)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Fact"]:

@@ -33,6 +33,7 @@ class Counted(ClassRule[Capacity]):
     """The count by a family's formula, or by listing. Listing is needed only for a lower bound."""
 
     name, basis = "count/counted", Basis.ARITHMETIC
+    reason = "The functions were counted, as `count` shows."
     least: int
     most: int | None
 
@@ -49,9 +50,6 @@ class Counted(ClassRule[Capacity]):
         require(self.least <= (value if count.exact else 0), "There may be fewer functions.")
         require(self.most is None or value <= self.most <= LARGEST, "There may be more.")
         return Capacity(self.cls, COUNT, self.least, self.most or math.inf)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "The functions were counted, as `count` shows."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Counted"]:

@@ -11,15 +11,7 @@ from workbench.capacity.count.rules import COUNT
 from workbench.capacity.count.rules.probes import probes
 from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import (
-    ONE,
-    at_least,
-    folded,
-    for_all,
-    members,
-    product,
-    total,
-)
+from workbench.capacity.sizes.ranges import ONE, at_least, folded, for_all, members, product, total
 from workbench.capacity.sizes.reading import (
     copied,
     formula_of,
@@ -37,7 +29,6 @@ from workbench.capacity.vc.rules.sized.counting import Choices
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.document.prose import listed, say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
@@ -47,6 +38,7 @@ from workbench.proof.kernel import Basis, Rejected, require
 
 class FewChoices(SizedRule):
     name, basis = "count/few-choices", Basis.DEFINITION
+    reason = "There are no more functions than choices of the parameters."
     examples = ("stump dim=d", "a <= x <= b where x, a, b in 1..n", "dictators n=n")
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -58,9 +50,6 @@ class FewChoices(SizedRule):
             count=formula(choices.number),
         )
         return ForEverySize(cls, COUNT, upper=choices.number, queries=queries, account=told(text))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "There are no more functions than choices of the parameters."
 
 
 @dataclass(frozen=True)
@@ -88,6 +77,7 @@ class DistinctChoices(SizedRule):
     """
 
     name, basis = "count/distinct-choices", Basis.SOLVER
+    reason = "Different choices of the parameters are different functions."
     orders: tuple[Order, ...] = ()
     rest: bool | None = None
 
@@ -193,9 +183,6 @@ class DistinctChoices(SizedRule):
                 tree.joined("or", (Not(inside), Not(tree.Connective("xor", (label, constantly)))))
             )
         yield logic.refutation("No choice that is counted is that function.", deadline)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Different choices of the parameters are different functions."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["DistinctChoices"]:

@@ -10,6 +10,7 @@ from workbench.capacity.count.rules.sized import FamilyCount
 from workbench.capacity.growth_formulas.rules.premises import small_dimensions
 from workbench.capacity.growth_formulas.rules.sums import require_letter
 from workbench.capacity.premises import domain_size, for_all_sizes
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.sizes.ranges import ONE, ZERO, at_least, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import GROWTH, told
@@ -18,14 +19,15 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Text
 from workbench.document.prose import say
 from workbench.notation.tree import Piecewise, Term
-from workbench.proof.kernel import Basis, Proof, Rule
+from workbench.proof.kernel import Basis, Proof
 
 
 @dataclass(frozen=True)
-class ByCount(Rule[ForEverySize]):
+class ByCount(Reasoned[ForEverySize]):
     """No sample has more labellings than there are functions, and the whole domain has as many."""
 
     name, basis = "growth/count", Basis.DEFINITION
+    reason = "Each labelling needs a function of its own."
     count: Proof[Any]
     m: str
 
@@ -47,9 +49,6 @@ class ByCount(Rule[ForEverySize]):
         return ForEverySize(
             known.cls, GROWTH, lower, known.upper, self.m, known.where, account=told(*text)
         )
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each labelling needs a function of its own."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         return conclusion.account()

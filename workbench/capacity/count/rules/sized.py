@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from random import Random
 
 from workbench.capacity.count.rules import COUNT
@@ -15,6 +14,7 @@ from workbench.capacity.premises import (
     tidied,
 )
 from workbench.capacity.reading.view import NotApplicable
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.sizes.ranges import ZERO, rounded
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_example
 from workbench.capacity.statements import GROWTH, VC, told
@@ -24,11 +24,11 @@ from workbench.classes.families.counts import Tally, counting
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Equation, Paragraph, Strong, Text
+from workbench.document.model import Block, Equation, Paragraph, Strong
 from workbench.document.prose import listed, say
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import Comparison, Name, Term, names, rewrite, substitute
-from workbench.proof.kernel import Basis, Proof, Rule, require
+from workbench.proof.kernel import Basis, Proof, require
 
 # With its other sizes this large, and n larger, no family has a special case.
 GENERAL = 3
@@ -38,6 +38,7 @@ class FamilyCount(SizedRule):
     """The count that classes/families gives at each size, with the sizes left as names."""
 
     name, basis = "count/family", Basis.DEFINITION
+    reason = "The family's descriptions are counted, by an argument that is the same at every size."
     examples = (
         "halfspace dim=d",
         *(f"{name} n=n" for name in ("conjunctions", "disjunctions", "parities", "m-of-n")),
@@ -82,16 +83,12 @@ class FamilyCount(SizedRule):
         assert most
         blocks += step("Regions.", most) if most is rule.bound else []
         lower = term(rule.distinct) if rule.distinct else ZERO
-        return ForEverySize(cls, COUNT, lower, term(most), account=partial(tuple, blocks))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return (
-            "The family's descriptions are counted, by an argument that is the same at every size."
-        )
+        return ForEverySize(cls, COUNT, lower, term(most), account=told(*blocks))
 
 
 class EveryLabelling(SizedRule):
     name, basis = "count/every-labelling", Basis.DEFINITION
+    reason = "A function is a labelling of the whole domain."
     examples = ("halfspace dim=d", "decision-trees n=n depth=k")
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -102,13 +99,11 @@ class EveryLabelling(SizedRule):
         )
         return ForEverySize(cls, COUNT, upper=power_of_two(points), account=told(text))
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "A function is a labelling of the whole domain."
-
 
 @dataclass(frozen=True)
-class FromShatteredSet(Rule[ForEverySize]):
+class FromShatteredSet(Reasoned[ForEverySize]):
     name, basis = "count/shattered", Basis.DEFINITION
+    reason = "Each labelling of a shattered set needs a function of its own."
     dimension: Proof[ForEverySize]
 
     def conclude(self, deadline: Deadline) -> ForEverySize:
@@ -116,9 +111,6 @@ class FromShatteredSet(Rule[ForEverySize]):
         require(isinstance(known.cls, SizedClass), "The class has no sizes.")
         require_hypotheses(known)
         return ForEverySize(known.cls, COUNT, power_of_two(known.lower), where=known.where)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each labelling of a shattered set needs a function of its own."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         size = formula(self.dimension.conclusion.lower)
@@ -135,10 +127,11 @@ class FromShatteredSet(Rule[ForEverySize]):
 
 
 @dataclass(frozen=True)
-class FromGrowth(Rule[ForEverySize]):
+class FromGrowth(Reasoned[ForEverySize]):
     """The functions are the labellings of the whole domain."""
 
     name, basis = "count/growth", Basis.DEFINITION
+    reason = "A function is a labelling of the whole domain."
     growth: Proof[ForEverySize]
 
     def conclude(self, deadline: Deadline) -> ForEverySize:
@@ -157,11 +150,8 @@ class FromGrowth(Rule[ForEverySize]):
             points=formula(points),
             m=Name(known.m),
         )
-        blocks = [Paragraph(text), *self.growth.rule.show(known)]
-        return ForEverySize(known.cls, COUNT, lower or ZERO, upper, account=partial(tuple, blocks))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "A function is a labelling of the whole domain."
+        account = told(text, *self.growth.rule.show(known))
+        return ForEverySize(known.cls, COUNT, lower or ZERO, upper, account=account)
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         return conclusion.account()

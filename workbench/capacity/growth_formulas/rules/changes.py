@@ -1,7 +1,6 @@
 """Upper bounds for classes whose label changes only a few times along a line."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from workbench.algebra.terms import number
 from workbench.capacity.growth_formulas.rules.sums import GrowthRule, cover, sauer, worked
@@ -9,13 +8,13 @@ from workbench.capacity.reading.view import View, ViewName
 from workbench.capacity.sizes.ranges import ONE, Range, at_least, folded, is_whole
 from workbench.capacity.sizes.reading import formula_of, listed_values, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
-from workbench.capacity.statements import Account
+from workbench.capacity.statements import Account, told
 from workbench.capacity.vc.rules.sized.changes import Line, only_input
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
 from workbench.classes.kinds import FormulaClass, SizedClass
 from workbench.classes.wording import feature, formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
+from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import Formula, Name, Term
@@ -24,6 +23,7 @@ from workbench.proof.kernel import Basis
 
 class FewCuts(GrowthRule):
     name, basis = "growth/few-cuts", Basis.DEFINITION
+    reason = "Along the line, the label changes only a few times."
     examples = (
         "halfplane",
         "x == a",
@@ -42,15 +42,13 @@ class FewCuts(GrowthRule):
         words = _in_gaps(formula(Name(line.x)), m, changes.most, changes.last, most)
         return self.between(upper=most, queries=queries, account=words)
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Along the line, the label changes only a few times."
-
 
 @dataclass(frozen=True)
 class FewCutsAlongFeature(GrowthRule):
     """As `FewCuts`, where the formula depends on the point only through one feature."""
 
     name, basis = "growth/few-cuts-along-feature", Basis.DEFINITION
+    reason = "In order of one feature, the label changes only a few times."
     examples = ("convex", "x - x > a", "rectangle", "s*(x^2 + y^2 - a) > 0", "a <= x + y <= b")
     view: ViewName = "expanded"
 
@@ -60,9 +58,6 @@ class FewCutsAlongFeature(GrowthRule):
         most = cover(m, count := number(changes.count))
         words = _in_gaps(feature(changes.axis), m, count, None, most)
         return self.between(upper=most, queries=(*view.queries,), account=words)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "In order of one feature, the label changes only a few times."
 
 
 def _in_gaps(axis: Text, m: Name, changes: Term, last: bool | None, most: Term) -> Account:
@@ -79,8 +74,7 @@ def _in_gaps(axis: Text, m: Name, changes: Term, last: bool | None, most: Term) 
     text = say(
         opening + (free if last is None else known), axis=axis, changes=formula(changes), m=m
     )
-    blocks: list[Block] = [Paragraph(text), worked(m, changes, most)]
-    return partial(tuple, blocks)
+    return told(text, worked(m, changes, most))
 
 
 def distinct_points(cls: SizedClass, m: Name) -> tuple[Term, list[Formula]] | None:

@@ -8,7 +8,6 @@ just those points differ from what the cuts before them leave. That is Sauer's s
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from random import Random
 
 from workbench.algebra.terms import number
@@ -23,12 +22,12 @@ from workbench.capacity.sizes.logic import Logic
 from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, is_whole
 from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
-from workbench.capacity.statements import Query
+from workbench.capacity.statements import Query, told
 from workbench.capacity.vc.rules.sized.changes import only_input
 from workbench.classes.kinds import FormulaClass, SizedClass
 from workbench.classes.wording import formula, values_text
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
+from workbench.document.model import Block, Paragraph
 from workbench.document.prose import listed, say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
@@ -46,6 +45,7 @@ class AnyCuts(GrowthRule):
     """
 
     name, basis = "growth/any-cuts", Basis.SOLVER
+    reason = "The parameters can put the cuts anywhere on the line."
     count: Term
     are_points: bool  # Each cut changes the label at one point alone.
     first: bool
@@ -113,9 +113,6 @@ class AnyCuts(GrowthRule):
     def stem(self) -> str:
         return cut_stem(self.sized, self.m)
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The parameters can put the cuts anywhere on the line."
-
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         recipes = (listed(formula(each.equation) for each in recipe) for recipe in self.recipes)
         text = say(
@@ -175,6 +172,7 @@ class NearbyCuts(GrowthRule):
     """
 
     name, basis = "growth/nearby-cuts", Basis.DEFINITION
+    reason = "Near one point, the parameters can put the cuts anywhere on a line."
     places: tuple[Place, ...]
     orders: tuple[tuple[int, ...], ...]
 
@@ -200,11 +198,8 @@ class NearbyCuts(GrowthRule):
             cuts="a boundary lies" if count == ONE else say("{count} boundaries meet", count=count),
             them="it" if count == ONE else "each of them",
         )
-        blocks = [Paragraph(text), *_anywhere(self.m, count, len(runs), least)]
-        return self.between(lower=least, account=partial(tuple, blocks))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Near one point, the parameters can put the cuts anywhere on a line."
+        account = told(text, *_anywhere(self.m, count, len(runs), least))
+        return self.between(lower=least, account=account)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["NearbyCuts"]:

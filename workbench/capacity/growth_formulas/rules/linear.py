@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
 from random import Random
 
 from workbench.algebra.numbers.constants import constant
@@ -39,11 +38,11 @@ from workbench.capacity.sizes.reading import (
     without_not,
 )
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
-from workbench.capacity.statements import Query
+from workbench.capacity.statements import Query, told
 from workbench.classes.kinds import FormulaClass, SizedClass
 from workbench.classes.wording import formula, values_text
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Callout, Paragraph, Text
+from workbench.document.model import Block, Callout, Text
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import Comparison, Formula, Indexed, Name, Not, Number, Operation, Term
@@ -56,6 +55,7 @@ COVER = "Cover's theorem", "Cover, 1965"
 class FewRegions(GrowthRule):
     name, basis = "growth/few-regions", Basis.THEOREM
     quotes, citation = COVER
+    reason = "Each labelling needs a region of its own in the space of weights."
     examples = (
         "a*x + b*y == 0",
         "a*x + b*y > 0",
@@ -83,22 +83,20 @@ class FewRegions(GrowthRule):
             features=features_text(span),
             m=m,
         )
-        blocks: list[Block] = [Paragraph(text), worked(m, top, most)]
+        blocks: list[Text | Block] = [text, worked(m, top, most)]
         if Features(ONE) not in span:
             if never_zero := _never_zero(cls, deadline):
                 queries += never_zero
             else:
                 most = with_one_more(most, m)
-                blocks += [Paragraph("Weights that are all 0 give at most one more.")]
-        return self.between(upper=most, queries=queries, account=partial(tuple, blocks))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each labelling needs a region of its own in the space of weights."
+                blocks += ["Weights that are all 0 give at most one more."]
+        return self.between(upper=most, queries=queries, account=told(*blocks))
 
 
 class GeneralPosition(GrowthRule):
     name, basis = "growth/general-position", Basis.THEOREM
     quotes, citation = COVER
+    reason = "Points in general position cut the space of weights into as many regions as can be."
     examples = (
         "a*x + b*y == 0",
         "a*x + b*x > 0",
@@ -143,17 +141,14 @@ class GeneralPosition(GrowthRule):
             features=features_text(span),
             through="" if fixed else " through the origin",
         )
-        blocks: list[Block] = [Paragraph(text), worked(m, top, least)]
+        blocks: list[Text | Block] = [text, worked(m, top, least)]
         if not fixed and all(isinstance(each.feature, Name | Indexed) for each in span):
             with suppress(Rejected):
                 meaning = "The weights may all be 0."
                 queries += never(cls, [*weights(cls, "=="), Not(allowed)], meaning, deadline)
                 blocks += [Callout(zero_counts(rank(span), least), "caution")]
                 least = with_one_more(least, m)
-        return self.between(lower=least, queries=queries, account=partial(tuple, blocks))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Points in general position cut the space of weights into as many regions as can be."
+        return self.between(lower=least, queries=queries, account=told(*blocks))
 
 
 def inequality(cls: SizedClass) -> Comparison:
@@ -241,6 +236,7 @@ class NearBoundary(GrowthRule):
 
     name, basis = "growth/near-boundary", Basis.THEOREM
     quotes, citation = "the count of a simple arrangement's regions", "Buck, 1943"
+    reason = "Points near one boundary cut the nearby parameters into as many regions as can be."
     place: Place
 
     def labellings(self, cls: SizedClass, m: Name, deadline: Deadline) -> ForEverySize:
@@ -283,12 +279,7 @@ class NearBoundary(GrowthRule):
             m=m,
             free=free,
         )
-        return self.between(
-            lower=least, account=partial(tuple, [Paragraph(text), worked(m, number(free), least)])
-        )
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Points near one boundary cut the nearby parameters into as many regions as can be."
+        return self.between(lower=least, account=told(text, worked(m, number(free), least)))
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["NearBoundary"]:

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.capacity.growth_formulas.rules.sums import require_letter, sauer
 from workbench.capacity.labellings.rules import Counted, Shattered, realised
 from workbench.capacity.premises import for_all_sizes, require_hypotheses, whole_part
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
 from workbench.capacity.sizes.ranges import TWO, ZERO, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
@@ -15,16 +16,17 @@ from workbench.capacity.statements import GROWTH, VC
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Equation, Paragraph, Text
+from workbench.document.model import Block, Equation, Paragraph
 from workbench.document.prose import say
 from workbench.notation.tree import INFINITY, Name, Operation
 from workbench.proof.kernel import Basis, Proof, Rule
 
 
 @dataclass(frozen=True)
-class BySauer(Rule[ForEverySize]):
+class BySauer(Reasoned[ForEverySize]):
     name, basis = "growth/sauer-sum", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
+    reason = "The VC dimension limits the labellings of any larger set."
     dimension: Proof[Any]
     m: str
 
@@ -33,9 +35,6 @@ class BySauer(Rule[ForEverySize]):
         m = require_letter(known.cls, self.m)
         most = sauer(m, whole_part(known.upper)) if known.upper else Operation("^", TWO, m)
         return ForEverySize(known.cls, GROWTH, ZERO, most, self.m, known.where)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The VC dimension limits the labellings of any larger set."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         most = for_all_sizes(self.dimension, VC).upper
@@ -55,8 +54,9 @@ class BySauer(Rule[ForEverySize]):
 
 
 @dataclass(frozen=True)
-class ByShattering(Rule[ForEverySize]):
+class ByShattering(Reasoned[ForEverySize]):
     name, basis = "growth/shattered", Basis.DEFINITION
+    reason = "A shattered set has every labelling."
     dimension: Proof[Any]
     m: str
 
@@ -66,9 +66,6 @@ class ByShattering(Rule[ForEverySize]):
         require_hypotheses(known)
         size = m if known.lower == INFINITY else folded("min", m, known.lower)
         return ForEverySize(known.cls, GROWTH, Operation("^", TWO, size), None, self.m, known.where)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "A shattered set has every labelling."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         least = for_all_sizes(self.dimension, VC).lower

@@ -5,7 +5,6 @@ Each independent equation leaves one free weight fewer, and Cover's count applie
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 
 from workbench.algebra.terms import factors, number, summands
 from workbench.capacity.growth_formulas.rules.linear import (
@@ -23,10 +22,11 @@ from workbench.capacity.sizes.features import Features, Reader, rank
 from workbench.capacity.sizes.ranges import ONE, Range, at_least, product, total
 from workbench.capacity.sizes.reading import require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
+from workbench.capacity.statements import told
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Callout, Paragraph, Text
+from workbench.document.model import Block, Callout, Text
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import Comparison, Formula, Indexed, Name, Negative, Not, Term, joined
@@ -40,6 +40,7 @@ Row = dict[Term, Fraction]  # each weight of an equation, with its coefficient
 class Subspace(GrowthRule):
     name, basis = "growth/subspace", Basis.THEOREM
     quotes, citation = COVER
+    reason = "Each independent equation leaves one free weight fewer."
     examples = (
         "halfplane where a + c = 1",
         "halfplane where a*b = 0",
@@ -81,7 +82,7 @@ class Subspace(GrowthRule):
             count=formula(count),
             free=formula(free),
         )
-        blocks: list[Block] = [Paragraph(text), worked(m, top, least)]
+        blocks: list[Text | Block] = [text, worked(m, top, least)]
         bias, tied = _bias(cls), [weight for clause in equations for weight in _row(cls, clause)]
         is_linear = all(f.feature == ONE or isinstance(f.feature, Name | Indexed) for f in span)
         try:
@@ -96,11 +97,7 @@ class Subspace(GrowthRule):
                 centre = "a point that is on every boundary"
                 blocks += [Callout(zero_counts(free, least, centre), "caution")]
                 least = most
-        account = partial(tuple, blocks)
-        return self.between(lower=least, upper=most, queries=queries, account=account)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each independent equation leaves one free weight fewer."
+        return self.between(lower=least, upper=most, queries=queries, account=told(*blocks))
 
 
 def _is_equation(clause: Formula) -> bool:

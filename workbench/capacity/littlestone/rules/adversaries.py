@@ -111,6 +111,7 @@ class BinarySearch(ClassRule[Capacity]):
     """Near one point the class holds every threshold, so the adversary can bisect for ever."""
 
     name, basis = "littlestone/thresholds", Basis.DEFINITION
+    reason = "The class holds every threshold on a short segment, and an adversary can bisect it."
     place: Place
     order: tuple[int, ...]
 
@@ -118,9 +119,6 @@ class BinarySearch(ClassRule[Capacity]):
         between = Crossing(self.seen_as(FormulaClass), self.place).labels(self.order)[::2]
         require(len(set(between)) == 2, "The label is the same on both sides of every boundary.")
         return Capacity(self.cls, LITTLESTONE, math.inf)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "The class holds every threshold on a short segment, and an adversary can bisect it."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         values, (axis, *moving) = self.place.values, self.place.moving

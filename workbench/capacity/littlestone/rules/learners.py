@@ -10,6 +10,7 @@ from workbench.capacity.count.listing import Example, ListingRule, small_tables
 from workbench.capacity.count.rules import COUNT, Counted
 from workbench.capacity.littlestone.rules import LITTLESTONE
 from workbench.capacity.reading.view import NotApplicable, View
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.statements import Capacity, ClassRule, told
 from workbench.classes.kinds import FormulaClass
 from workbench.classes.reading import read_class
@@ -18,7 +19,7 @@ from workbench.classes.wording import abridged, feature
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Equation, Paragraph, Text
 from workbench.document.prose import maths, plural, say
-from workbench.proof.kernel import Basis, Proof, Rule, require
+from workbench.proof.kernel import Basis, Proof, require
 from workbench.solver.conditions import SIGNS, Atom, Condition, Gate, atoms, negation, symbols
 from workbench.solver.polynomial import Polynomial, basis
 
@@ -30,10 +31,11 @@ MOST_EQUATIONS = 200
 
 
 @dataclass(frozen=True)
-class Halving(Rule[Capacity]):
+class Halving(Reasoned[Capacity]):
     """The Littlestone dimension is at most log2|H|."""
 
     name, basis = "littlestone/halving", Basis.DEFINITION
+    reason = "Each mistake of the halving learner removes at least half of the hypotheses."
     count: Proof[Capacity]
 
     def conclude(self, deadline: Deadline) -> Capacity:
@@ -42,9 +44,6 @@ class Halving(Rule[Capacity]):
             known.measure == COUNT and known.upper < math.inf, "The premise does not bound |H|."
         )
         return Capacity(known.cls, LITTLESTONE, upper=int(known.upper).bit_length() - 1)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "Each mistake of the halving learner removes at least half of the hypotheses."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         size = int(self.count.conclusion.upper)
@@ -78,6 +77,7 @@ class OptimalLearner(ListingRule):
 
     name, basis = "littlestone/optimal-learner", Basis.ARITHMETIC
     citation = "Littlestone, 1988"
+    reason = "The standard optimal algorithm was followed through every case."
     promises: tuple[Promise, ...]
 
     def check(self, deadline: Deadline) -> Capacity:
@@ -107,9 +107,6 @@ class OptimalLearner(ListingRule):
             kept[number] = space, promise.mistakes
         require(self.promises and not self.promises[-1].examples, "No promise covers the class.")
         return Capacity(self.cls, LITTLESTONE, upper=self.promises[-1].mistakes)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "The standard optimal algorithm was followed through every case."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         most = int(conclusion.upper)
@@ -170,6 +167,7 @@ class Span(ClassRule[Capacity]):
     """A hypothesis is where some linear functions of the features vanish, or the rest."""
 
     name, basis = "littlestone/span", Basis.DEFINITION
+    reason = "Each mistake adds a dimension to the span of the feature vectors that were seen."
 
     def check(self, deadline: Deadline) -> Capacity:
         view = View(self.seen_as(FormulaClass), "whole", deadline)
@@ -194,9 +192,6 @@ class Span(ClassRule[Capacity]):
             account=account,
             queries=(*view.queries,),
         )
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "Each mistake adds a dimension to the span of the feature vectors that were seen."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Span"]:

@@ -12,22 +12,12 @@ from workbench.capacity.littlestone.rules import LITTLESTONE
 from workbench.capacity.littlestone.rules.adversaries import SHATTERING
 from workbench.capacity.littlestone.rules.learners import HALVING
 from workbench.capacity.premises import for_all_sizes, whole_logarithm
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.recipe import Definition
 from workbench.capacity.sizes.facts import stated
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import (
-    ONE,
-    ZERO,
-    Range,
-    at_least,
-    is_whole,
-    members,
-    total,
-)
-from workbench.capacity.sizes.reading import (
-    formula_of,
-    require_in_order,
-)
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, is_whole, members, total
+from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_example
 from workbench.capacity.statements import VC, Query
 from workbench.capacity.vc.rules.sized.families import EveryTable
@@ -66,8 +56,9 @@ class AlwaysShattering(Rule[ForEverySize]):
 
 
 @dataclass(frozen=True)
-class AlwaysHalving(Rule[ForEverySize]):
+class AlwaysHalving(Reasoned[ForEverySize]):
     name, basis = "littlestone/halving-at-every-size", Basis.DEFINITION
+    reason = "Each mistake of the halving learner removes at least half of the hypotheses."
     count: Proof[ForEverySize]
 
     def conclude(self, deadline: Deadline) -> ForEverySize:
@@ -77,9 +68,6 @@ class AlwaysHalving(Rule[ForEverySize]):
             raise Rejected("The premise does not bound |H|.")
         most = whole_logarithm(known.upper)
         return ForEverySize(known.cls, LITTLESTONE, upper=most, where=known.where)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each mistake of the halving learner removes at least half of the hypotheses."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         size = formula(self.count.conclusion.upper or ZERO)
@@ -101,6 +89,7 @@ class FewExceptions(SizedRule):
     """The formula gives `label` in one of several cases, and each case fits at most one point."""
 
     name, basis = "littlestone/few-exceptions", Basis.SOLVER
+    reason = "Each mistake finds one of the target's few exceptional points."
     label: bool = True
     is_split: bool = False  # Otherwise the whole formula is one case.
 
@@ -111,9 +100,6 @@ class FewExceptions(SizedRule):
         queries += tuple(few.too_many(cls, *case).refutation(meaning, deadline) for case in cases)
         most = total(members(ranges) for ranges, _ in cases)
         return ForEverySize(cls, LITTLESTONE, upper=most, queries=queries)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each mistake finds one of the target's few exceptional points."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         rare, usual = ("positive", "negative")[:: 1 if self.label else -1]
@@ -145,6 +131,7 @@ class Thresholds(SizedRule):
     """
 
     name, basis = "littlestone/bisection", Basis.SOLVER
+    reason = "The class holds the thresholds on some points, and an adversary can bisect them."
     last: Term | None
     letters: tuple[str, str]  # for t and s
     points: tuple[Definition, ...]
@@ -195,9 +182,6 @@ class Thresholds(SizedRule):
             ending=", rounded down" if self.last else ", so this never ends",
         )
         return (Paragraph(text),)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The class holds the thresholds on some points, and an adversary can bisect them."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Thresholds"]:

@@ -8,20 +8,16 @@ from typing import Any, ClassVar
 
 from workbench.capacity.rademacher import sets
 from workbench.capacity.rademacher.sets import is_class, rad
+from workbench.capacity.reasons import Lemma
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Strong, Text
-from workbench.document.prose import listed, say
+from workbench.document.model import Text
+from workbench.document.prose import listed
 from workbench.errors import InputError
 from workbench.notation.parser import parse
 from workbench.notation.printing import to_text
-from workbench.notation.tree import (
-    Comparison,
-    Name,
-    Term,
-    children,
-)
-from workbench.proof.kernel import Basis, Proof, Rejected, Rule, Statement, require
+from workbench.notation.tree import Comparison, Name, Term, children
+from workbench.proof.kernel import Proof, Rejected, Statement, require
 
 
 @dataclass(frozen=True)
@@ -57,12 +53,9 @@ class Bounded(Statement):
 
 
 @dataclass(frozen=True)
-class Law(Rule[Bounded]):
+class Law(Lemma[Bounded]):
     """A bound for a class, from the bounds for the classes that it is built of."""
 
-    basis = Basis.DEFINITION
-    reason: ClassVar[str]
-    argument: ClassVar[str] = ""
     examples: ClassVar[tuple[str, ...]]
 
     members: Term
@@ -95,13 +88,6 @@ class Law(Rule[Bounded]):
             with_zero=found.with_zero.union(*(part.with_zero for part in parts)),
             inclusions=tuple(dict.fromkeys(x for each in (found, *parts) for x in each.inclusions)),
         )
-
-    def explain(self, conclusion: Bounded) -> Text:
-        return self.reason
-
-    def show(self, conclusion: Bounded) -> tuple[Block, ...]:
-        title = Strong(f"{self.reason[0].upper()}{self.reason[1:]}.")
-        return (Paragraph((title, " ", say(self.argument))),) if self.argument else ()
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Law"]:

@@ -11,6 +11,7 @@ from workbench.algebra.terms import ONE
 from workbench.capacity.labellings.records import Points, write_points
 from workbench.capacity.labellings.rules import Labellings, NoOthers, Realised, realised
 from workbench.capacity.rademacher.functions import Functions, Typed
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.statements import definition
 from workbench.classes.kinds import HypothesisClass, Point, Witness
 from workbench.classes.points import parse_points
@@ -73,10 +74,11 @@ def class_record(cls: HypothesisClass | Functions) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class NearestLabelling(Rule[Complexity]):
+class NearestLabelling(Reasoned[Complexity]):
     """For each sign vector, the best hypothesis has the labelling that is nearest to it."""
 
     name, basis = "rademacher/labellings", Basis.ARITHMETIC
+    reason = "Each sign vector was matched with the nearest of these labellings."
     labellings: Proof[Labellings]
 
     def conclude(self, deadline: Deadline) -> Complexity:
@@ -90,9 +92,6 @@ class NearestLabelling(Rule[Complexity]):
         if known.is_complete:
             return Complexity(known.cls, known.points, found.low, found.high, found.formula)
         return Complexity(known.cls, known.points, found.low, Fraction(1))
-
-    def explain(self, conclusion: Complexity) -> Text:
-        return "Each sign vector was matched with the nearest of these labellings."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["NearestLabelling"]:

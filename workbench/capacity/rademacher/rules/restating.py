@@ -12,15 +12,15 @@ from workbench.capacity.abstract.letters import Letters
 from workbench.capacity.rademacher import sets
 from workbench.capacity.rademacher.rules.calculus import Bounded, Itself
 from workbench.capacity.rademacher.rules.laws import Contraction, Scale
+from workbench.capacity.reasons import Reasoned
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.errors import InputError
 from workbench.inequalities.proving.rules.logic import Algebra
 from workbench.notation.indices import free_subscripts, with_indices
 from workbench.notation.parser import parse
 from workbench.notation.tree import INFINITY, Comparison, Formula, Name, Quantifier, Term
 from workbench.proof.holds import Given, Holds
-from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
+from workbench.proof.kernel import Basis, Proof, Rejected, require
 
 
 def left_to_show(known: Bounded, bound: Term, is_equal: bool) -> Holds:
@@ -41,10 +41,11 @@ def left_to_show(known: Bounded, bound: Term, is_equal: bool) -> Holds:
 
 
 @dataclass(frozen=True)
-class Restated(Rule[Bounded]):
+class Restated(Reasoned[Bounded]):
     """Another bound, which the inequality prover has shown to be the same or larger."""
 
     name, basis = "rademacher/restated", Basis.DEFINITION
+    reason = "by algebra"
     known: Proof[Bounded]
     bound: Term
     is_equal: bool
@@ -60,9 +61,6 @@ class Restated(Rule[Bounded]):
         wanted = left_to_show(known, self.bound, self.is_equal)
         require(wanted.given.use(self.algebra) == wanted.formula, "The algebra shows another line.")
         return replace(known, bound=self.bound, is_equal=self.is_equal)
-
-    def explain(self, conclusion: Bounded) -> Text:
-        return "by algebra"
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Restated"]:

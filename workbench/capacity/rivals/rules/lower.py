@@ -136,14 +136,12 @@ class _Counted(_WithRivals):
 
 class OneAtATime(_Counted):
     name = "rivals/one-at-a-time"
+    reason = "One target has rivals that must be ruled out one at a time."
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         both = *cls.input_domain, self.is_wrong(_S), self.is_wrong(_T)
         queries = self.shown(deadline, "No example rules out two of the rivals.", *both)
         return ForEverySize(cls, TEACHING, self.last, queries=queries)
-
-    def explain(self, conclusion: Any) -> Text:
-        return "One target has rivals that must be ruled out one at a time."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = "No example rules out two of these rivals, so a teacher needs one for each."
@@ -152,13 +150,11 @@ class OneAtATime(_Counted):
 
 class InTurn(_Counted):
     name = "rivals/in-turn"
+    reason = "The learner may use the rivals in turn, and each errs on its own point."
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         queries = self.shown(deadline, "Each rival fits the earlier points.", self.is_wrong(_S, _T))
         return ForEverySize(cls, CONSISTENT, self.last, queries=queries)
-
-    def explain(self, conclusion: Any) -> Text:
-        return "The learner may use the rivals in turn, and each errs on its own point."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = (
@@ -172,6 +168,7 @@ class EverCloser(_WithRivals):
     """As s falls to 0, the rivals come to agree with the target at any one point."""
 
     name = "rivals/ever-closer"
+    reason = "Whatever examples are shown, a hypothesis very near to the target fits them too."
 
     def is_rival(self, s: Term) -> Formula:
         return tree.joined("and", stated("0 < s < 1", s=s))
@@ -183,9 +180,6 @@ class EverCloser(_WithRivals):
         meaning = "At each point, a near enough rival agrees with the target."
         query = self.refuted(deadline, meaning, *cls.input_domain, self.is_rival(_S), is_wrong)
         return ForEverySize(cls, TEACHING, INFINITY, INFINITY, queries=(made, query))
-
-    def explain(self, conclusion: Any) -> Text:
-        return "Whatever examples are shown, a hypothesis very near to the target fits them too."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = say(

@@ -101,6 +101,7 @@ class Lesson(OnFormula):
     """Each example is a point that depends on the target's parameters."""
 
     name = "rivals/lesson"
+    reason = "A few points, chosen from the target's parameters, single it out."
     points: tuple[Recipe, ...]
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -121,9 +122,6 @@ class Lesson(OnFormula):
         return ForEverySize(
             cls, TEACHING, upper=parse_term(str(len(self.points))), queries=(query,)
         )
-
-    def explain(self, conclusion: Any) -> Text:
-        return "A few points, chosen from the target's parameters, single it out."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         text = say(

@@ -16,11 +16,7 @@ from workbench.classes.wording import points_text
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import say
-from workbench.notation.tree import (
-    Comparison,
-    Operation,
-    substitute,
-)
+from workbench.notation.tree import Comparison, Operation, substitute
 from workbench.proof.kernel import Basis, Rejected
 from workbench.solver.expansion import expand, requirements
 from workbench.solver.polynomial import basis
@@ -28,12 +24,10 @@ from workbench.solver.polynomial import basis
 
 class ConvexCurve(ClassRule[Capacity]):
     name, basis = "vc/convex-curve", Basis.THEOREM
+    reason = "No point of a circle lies in the convex hull of other points of it."
 
     def check(self, deadline: Deadline) -> Capacity:
         return Capacity(self.seen_as(ConvexSets), VC, math.inf)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "No point of a circle lies in the convex hull of other points of it."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         text = (

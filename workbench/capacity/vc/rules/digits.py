@@ -23,7 +23,7 @@ from workbench.capacity.vc.rules.upper import example
 from workbench.classes.kinds import FormulaClass
 from workbench.classes.wording import formula, values_text
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
+from workbench.document.model import Block, Paragraph
 from workbench.document.prose import maths, say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
@@ -43,6 +43,7 @@ FAR = Fraction(10**6)
 @dataclass(frozen=True)
 class Digits(ClassRule[Capacity]):
     name, basis = "vc/digits", Basis.ARITHMETIC
+    reason = "The formula repeats, so one parameter's digits can spell out any labelling."
     input: str
     frequency: str
     fixed: Values  # every other input and parameter
@@ -97,9 +98,6 @@ class Digits(ClassRule[Capacity]):
 
     def _formula(self) -> Formula:
         return tree.substitute(self.seen_as(FormulaClass).formula, self.fixed)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "The formula repeats, so one parameter's digits can spell out any labelling."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         cls, x, w = self.seen_as(FormulaClass), self.input, self.frequency

@@ -6,20 +6,22 @@ from random import Random
 
 from workbench.capacity.counts import require_size, sauer, sauer_blocks
 from workbench.capacity.labellings.rules import Shattered, realised
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.statements import GROWTH, VC, Capacity
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
 from workbench.classes.finite_formula import finite_view
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Text
-from workbench.proof.kernel import Basis, Proof, Rule, require
+from workbench.document.model import Block
+from workbench.proof.kernel import Basis, Proof, require
 
 
 @dataclass(frozen=True)
-class Sauer(Rule[Capacity]):
+class Sauer(Reasoned[Capacity]):
     """Bounds on the VC dimension give bounds on the labellings of m points."""
 
     name, basis = "growth/sauer", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
+    reason = "A shattered set has every labelling, and Sauer's lemma limits any larger set."
     dimension: Proof[Capacity]
     m: int
 
@@ -29,9 +31,6 @@ class Sauer(Rule[Capacity]):
         require_size(self.m)
         least = 2 ** int(min(self.m, known.lower))
         return Capacity(known.cls, GROWTH, least, sauer(known.upper, self._distinct()), self.m)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "A shattered set has every labelling, and Sauer's lemma limits any larger set."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         return sauer_blocks(self.dimension.conclusion.upper, self._distinct())

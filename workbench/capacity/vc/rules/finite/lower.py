@@ -151,13 +151,11 @@ class AsList(OnePartEach):
     """The family holds every decision list of such tests."""
 
     name, part = "vc/finite-list", "Test"
+    reason = "Each point has a test that holds there, and at no later point."
 
     def serves(self, part: str, place: int, sample: Sample) -> bool:
         width = sample.family.list_width
         return width > 0 and sample.term(part, width) >> place == 1
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "Each point has a test that holds there, and at no later point."
 
     def assembly(self) -> str:
         argued = (

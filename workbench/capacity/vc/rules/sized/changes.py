@@ -27,7 +27,6 @@ from workbench.capacity.statements import told
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import (
@@ -63,6 +62,7 @@ class Changes(NamedTuple):
 
 class FewChanges(SizedRule):
     name, basis = "vc/few-changes", Basis.THEOREM
+    reason = "Along the line, the label changes only a few times."
     examples = (
         "all(x > sqrt(a_i), i, 1, k)",
         "all(-(x*2) < a_i/3 and x*0.5 > b_i, i, 1, k)",
@@ -109,9 +109,6 @@ class FewChanges(SizedRule):
             needed=formula(total([changes.most, ONE])),
         )
         return ForEverySize(cls, upper=most, queries=queries, account=told(text))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Along the line, the label changes only a few times."
 
 
 def only_input(cls: SizedClass) -> str:

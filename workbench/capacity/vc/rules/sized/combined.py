@@ -38,15 +38,7 @@ from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import say
 from workbench.errors import InputError
 from workbench.notation import tree
-from workbench.notation.tree import (
-    Call,
-    Comparison,
-    Connective,
-    Formula,
-    Indexed,
-    Name,
-    Quantifier,
-)
+from workbench.notation.tree import Call, Comparison, Connective, Formula, Indexed, Name, Quantifier
 from workbench.proof.kernel import Basis, Proof, require
 
 
@@ -63,6 +55,7 @@ class Combined(SizedRule):
 
     name, basis = "vc/combined", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
+    reason = "The classes that it is built from give too few labellings between them."
     examples = (
         "any(a_i*x > 1, i, 1, k) where all(a_i < a_(i + 1), i, 1, k)",
         "any(a_i*x > i, i, 1, k)",
@@ -122,9 +115,6 @@ class Combined(SizedRule):
             blocks.append(Paragraph(("First take the class ", own, " alone.")))
             blocks += part.rule.show(part.conclusion)
         return *blocks, Paragraph(closing)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The classes that it is built from give too few labellings between them."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Combined"]:

@@ -6,36 +6,23 @@ from random import Random
 
 from workbench.capacity.rules.recipe import Definition, Recipe
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import (
-    ONE,
-    ZERO,
-    Range,
-    equal,
-)
-from workbench.capacity.sizes.reading import (
-    formula_of,
-    member,
-    require_in_order,
-)
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, equal
+from workbench.capacity.sizes.reading import formula_of, member, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.vc.construction_words import construction_blocks
 from workbench.classes.kinds import SizedClass
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Text
+from workbench.document.model import Block
 from workbench.notation import tree
 from workbench.notation.indices import with_indices
 from workbench.notation.parser import parse_term
-from workbench.notation.tree import (
-    Not,
-    Term,
-    joined,
-    substitute,
-)
+from workbench.notation.tree import Not, Term, joined, substitute
 from workbench.proof.kernel import Basis
 
 
 class Construction(Recipe):
     name, basis = "vc/construction", Basis.SOLVER
+    reason = "For any labels, the rule's parameters give each point its own label."
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         self.require_well_formed(cls)
@@ -67,9 +54,6 @@ class Construction(Recipe):
                 point = logic.some_member(over)
                 logic.assume(*cls.size_domain, substitute(exception, point))
                 yield meaning, logic, point
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "For any labels, the rule's parameters give each point its own label."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         return construction_blocks(self)

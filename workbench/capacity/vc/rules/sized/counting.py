@@ -33,7 +33,7 @@ from workbench.capacity.statements import told
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Equation, Paragraph, Text
+from workbench.document.model import Block, Equation, Paragraph
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import (
@@ -52,6 +52,7 @@ from workbench.proof.kernel import Basis, require
 
 class ListedParameters(SizedRule):
     name, basis = "vc/listed-parameters", Basis.DEFINITION
+    reason = "Each labelling needs a function of its own, and there are few."
     examples = (
         "stump dim=d",
         "w·x > 0 where w_1 in {0, 1} and x in R^d",
@@ -73,12 +74,10 @@ class ListedParameters(SizedRule):
         )
         return ForEverySize(cls, upper=most, queries=queries, account=told(text))
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each labelling needs a function of its own, and there are few."
-
 
 class ListedInputs(SizedRule):
     name, basis = "vc/listed-inputs", Basis.DEFINITION
+    reason = "The domain has no more points."
     examples = ("halfspace dim=d", "boolean-functions n=n")
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -87,15 +86,13 @@ class ListedInputs(SizedRule):
         text = say("The domain has only {count} points.", count=formula(choices.number))
         return ForEverySize(cls, upper=choices.number, queries=queries, account=told(text))
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The domain has no more points."
-
 
 class SauerProduct(SizedRule):
     """Any combination of comparisons, some of which may feed others, as in a layered network."""
 
     name, basis = "vc/sauer-product", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
+    reason = "The comparisons together split the points in too few ways."
     examples = (
         "sum(v_i*(if x > a_i then x*b_i else 0), i, 1, k) > 0",
         "sum(v_i*(if x > a_i then 0 else abs(x - b_i)), i, 1, k) > 0",
@@ -133,9 +130,6 @@ class SauerProduct(SizedRule):
         most = total([product([TWO, weights, logarithm]), product([TWO, cases.bits])])
         words = partial(self._words, count, weights, cases.number, most)
         return ForEverySize(cls, upper=most, queries=queries, account=words)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "The comparisons together split the points in too few ways."
 
     @staticmethod
     def _words(count: Term, weights: Term, cases: Term, most: Term) -> tuple[Block, ...]:

@@ -9,7 +9,6 @@ from workbench.capacity.statements import told
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import substitute
@@ -21,7 +20,6 @@ class ByTrait(SizedRule):
     trait: ClassVar[str]
     side: ClassVar[str]
     value: ClassVar[str]  # in the number n of attributes, and the trait t
-    reason: ClassVar[str]
     argument: ClassVar[str]
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -31,9 +29,6 @@ class ByTrait(SizedRule):
         value = substitute(parse_term(self.value), letters)  # type: ignore[arg-type]
         text = say(self.argument, n=formula(letters["n"]), t=formula(trait), value=formula(value))
         return replace(ForEverySize(cls, account=told(text)), **{self.side: value})  # type: ignore[arg-type]
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return self.reason
 
 
 class PolynomialSigns(ByTrait):

@@ -40,15 +40,7 @@ from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import listed, plural, say
 from workbench.notation import tree
-from workbench.notation.tree import (
-    Call,
-    Comparison,
-    Formula,
-    Not,
-    Term,
-    joined,
-    substitute,
-)
+from workbench.notation.tree import Call, Comparison, Formula, Not, Term, joined, substitute
 from workbench.proof.kernel import Basis, Rejected, require
 
 MOST_EACH = 3
@@ -109,6 +101,7 @@ class LeftOut(ByParts):
     """With `spare`, the points that a part leaves out must all keep one further point in."""
 
     name, of_and = "vc/left-out", True
+    reason = "Each shattered point needs a condition that leaves it out and keeps the others."
     examples = (
         "box dim=d",
         "conjunctions n=n",
@@ -149,9 +142,6 @@ class LeftOut(ByParts):
             most=formula(most),
         )
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Each shattered point needs a condition that leaves it out and keeps the others."
-
     @classmethod
     def instances(cls, rng: Random) -> Iterator["LeftOut"]:
         for own in map(sized_example, cls.examples):
@@ -164,6 +154,7 @@ class LeftOut(ByParts):
 
 class FewPositive(ByParts):
     name, of_and = "vc/few-positive", False
+    reason = "A hypothesis has too few points of one label."
     examples = (
         "any(x == a_i, i, 1, k) where all(a_i > 0, i, 1, k)",
         "any(x^2 == a_i, i, 1, k) where x > 0",
@@ -198,9 +189,6 @@ class FewPositive(ByParts):
             each=plural(self.each, "point"),
             more=formula(total([most, ONE])),
         )
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "A hypothesis has too few points of one label."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["FewPositive"]:

@@ -16,7 +16,7 @@ from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_ex
 from workbench.capacity.statements import VC
 from workbench.classes.kinds import SizedClass
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
+from workbench.document.model import Block, Paragraph
 from workbench.notation import tree
 from workbench.notation.tree import BigOperator, Call, Comparison, Indexed, Name, Number, Operation
 from workbench.proof.kernel import Basis, Proof, require
@@ -27,6 +27,10 @@ class Rescaled(SizedRule):
     """`free` bounds the class that has no such limit."""
 
     name, basis = "vc/rescaled", Basis.DEFINITION
+    reason = (
+        "Multiplying every parameter by the same positive number changes no label, and the number "
+        "can be chosen so that the weights have a length that is allowed."
+    )
     examples = (
         "w·x >= 0 dim=d where ||w|| <= 0",
         "w·x >= 0 dim=d where ||w|| = 1",
@@ -42,12 +46,6 @@ class Rescaled(SizedRule):
         is_same = known.measure == VC and not known.where and known.is_about(without_limit(cls))
         require(is_same, "The premise is about another class.")
         return ForEverySize(cls, lower=known.lower, upper=known.upper)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return (
-            "Multiplying every parameter by the same positive number changes no label, and the "
-            "number can be chosen so that the weights have a length that is allowed."
-        )
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         opening = Paragraph((self.explain(conclusion), " So leave out the limit on that length."))

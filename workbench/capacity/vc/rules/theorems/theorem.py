@@ -4,13 +4,10 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from functools import partial
 from random import Random
-from typing import ClassVar
 
 from workbench.capacity.counts import sauer, sauer_blocks
 from workbench.capacity.reading.view import View
-from workbench.capacity.statements import Capacity
 from workbench.capacity.vc.rules.upper import Bound, UpperRule
-from workbench.document.model import Text
 from workbench.proof.kernel import Basis
 
 
@@ -18,7 +15,6 @@ class Theorem(UpperRule):
     """It needs no evidence but the formula, and raises NotApplicable if that has another shape."""
 
     basis = Basis.THEOREM
-    reason: ClassVar[str]
 
     @abstractmethod
     def dimension(self, view: View) -> Bound: ...
@@ -35,9 +31,6 @@ class Theorem(UpperRule):
         if own and own.value < most:
             return own
         return Bound(most, partial(sauer_blocks, dimension.value, self.m))
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return self.reason
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Theorem"]:
