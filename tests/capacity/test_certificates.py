@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench
-from workbench.capacity.vc.version1 import migrated
+from workbench.capacity.migrations import migrated
 from workbench.classes.catalogue import CATALOGUE
 from workbench.deadline import Deadline
 from workbench.errors import InputError

@@ -240,3 +240,12 @@ def test_every_measure_takes_claims_and_ranges(cli):
     assert workbench.count("conjunctions n=1..3", claim="3^n").verdict == "refuted"
     assert workbench.count("decision-lists n=10 k=2", claim="5").verdict == "undecided"
     assert workbench.growth("intervals k=1..2 m=4", claim="2^m").verdict == "refuted"
+
+
+def test_a_certificate_with_the_older_names_for_every_size_verifies(tmp_path):
+    saved = workbench.littlestone("parities", n="n").certificate().decode()
+    for rule in "littlestone/halving", "littlestone/shattered":
+        assert f'"{rule}"' in saved
+        saved = saved.replace(f'"{rule}"', f'"{rule}-at-every-size"')
+    (path := tmp_path / "older.json").write_text(saved)
+    assert workbench.verify(path).valid

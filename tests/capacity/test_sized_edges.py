@@ -13,7 +13,7 @@ from workbench.capacity.littlestone.command import LittlestoneResult
 from workbench.capacity.littlestone.rules.sized import Thresholds
 from workbench.capacity.measure.bracket import Bracket
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.sizes.definitions import Definition
 from workbench.capacity.sizes.logic import Logic
 from workbench.capacity.sizes.ranges import ONE, rounded
 from workbench.capacity.sizes.reading import without_not

@@ -17,4 +17,5 @@ growth_formulas/  the growth function for every number of points
 rivals/           how slowly examples rule hypotheses out, for teaching/ and littlestone/
 count/, growth/, littlestone/, teaching/, rademacher/  the other measures, one each
 abstract/         statements about arbitrary classes
+migrations        opens older certificates
 """

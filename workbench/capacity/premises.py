@@ -5,14 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 from workbench.algebra.terms import number
-from workbench.capacity.sizes.ranges import TWO, ZERO, folded
+from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, folded
 from workbench.capacity.sizes.reading import require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
-from workbench.capacity.statements import Capacity
+from workbench.capacity.statements import VC, Capacity
 from workbench.capacity.vc.rules.sized.counting import Choices
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import AnyClass, SizedClass
+from workbench.classes.wording import formula
 from workbench.deadline import Deadline
+from workbench.document.model import Text
 from workbench.notation.tree import INFINITY, Call, Number, Operation, Term, rewrite, walk
 from workbench.proof.kernel import Proof, Rejected, require
 
@@ -27,6 +29,28 @@ def for_all_sizes(premise: Proof[Any], measure: str) -> ForEverySize:
         known = premise.of(ForEverySize)
     require(known.measure == measure, f"The premise is not about the {measure}.")
     return known
+
+
+def as_concluded(known: ForEverySize) -> Any:
+    """The reverse of `for_all_sizes`: the bounds on a class with no sizes are plain numbers."""
+
+    def value(end: Term | None) -> float:
+        if isinstance(end, Number):
+            return int(end.value)
+        require(end in (None, INFINITY), "Without sizes, a bound must be a number.")
+        return math.inf
+
+    if isinstance(known.cls, SizedClass):
+        return known
+    lower, upper = value(known.lower), value(known.upper)
+    return Capacity(known.cls, known.measure, lower, upper, queries=known.queries)
+
+
+def shatters(dimension: Proof[Any]) -> Text:
+    least = for_all_sizes(dimension, VC).lower
+    points = formula(least), " point" if least == ONE else " points"
+    sets = "sets of every size" if least == INFINITY else points
+    return "The class shatters ", sets, ", as `vc` shows. "
 
 
 def require_hypotheses(dimension: ForEverySize) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from workbench.algebra.terms import ONE
 from workbench.classes.combining import Combination, combined_formula
-from workbench.classes.kinds import AnyClass, FormulaClass, SizedClass
-from workbench.classes.sizes import clauses_of, sized_class
+from workbench.classes.kinds import AnyClass, SizedClass
+from workbench.classes.sizes import as_sized, clauses_of, sized_class
 from workbench.errors import InputError
 from workbench.notation.tree import (
     Binder,
@@ -49,19 +49,12 @@ def k_fold(how: Combination, cls: AnyClass, k: Term, name: str) -> SizedClass:
 
 
 def _alike(classes: Sequence[AnyClass]) -> list[SizedClass]:
-    parts = [as_sized(cls) for cls in classes]
+    parts = list(map(as_sized, classes))
+    for cls in (part for part in parts if part.formula is None):
+        raise InputError(f"{cls.name} has no formula, so it combines only where sizes are numbers.")
     if len({(p.inputs, tuple(p.shapes[x] for x in p.inputs), p.input_domain) for p in parts}) > 1:
         raise InputError("The classes to combine must have the same inputs, with the same domain.")
     return parts
-
-
-def as_sized(cls: AnyClass) -> SizedClass:
-    if isinstance(cls, FormulaClass):
-        where = (*cls.input_domain, *cls.parameter_domain)
-        return sized_class(cls.name, cls.formula, cls.inputs, where, ())
-    if not isinstance(cls, SizedClass) or cls.formula is None:
-        raise InputError(f"{cls.name} has no formula, so it combines only where sizes are numbers.")
-    return cls
 
 
 def _indices(cls: SizedClass) -> set[str]:

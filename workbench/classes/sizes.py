@@ -14,7 +14,7 @@ from workbench.classes.formulas import (
     restricts_inputs,
     variables,
 )
-from workbench.classes.kinds import Ends, FiniteClass, FormulaClass, SizedClass
+from workbench.classes.kinds import AnyClass, Ends, FiniteClass, FormulaClass, SizedClass
 from workbench.classes.shapes import is_at_most, listed_ranges, shapes_in
 from workbench.errors import InputError
 from workbench.notation.indices import family_of, member_name, real_vector, vector_domain
@@ -78,6 +78,17 @@ def sized_class(
         shapes,
         tuple(on_inputs),
         tuple(on_parameters),
+    )
+
+
+def as_sized(cls: AnyClass) -> SizedClass:
+    """A fixed class is one whose list of sizes is empty. It may have no formula."""
+    if isinstance(cls, SizedClass):
+        return cls
+    if not isinstance(cls, FormulaClass):
+        return SizedClass(cls.name, None, (), (), cls.inputs, (), dict.fromkeys(cls.inputs, ()))
+    return sized_class(
+        cls.name, cls.formula, cls.inputs, cls.input_domain + cls.parameter_domain, ()
     )
 
 

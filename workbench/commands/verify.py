@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from workbench.capacity.measure.wording import grounds, grounds_table
+from workbench.capacity.migrations import migrated
 from workbench.capacity.statements import AboutClass
-from workbench.capacity.vc.version1 import migrated
 from workbench.classes.kinds import HypothesisClass
 from workbench.classes.table import TableClass
 from workbench.classes.wording import class_blocks

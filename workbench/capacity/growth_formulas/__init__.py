@@ -1,5 +1,4 @@
 """The growth function for every number of points. Both growth/ and count/ build on it.
 
-`rules` holds the proofs, and `search` finds their evidence. `recipes` checks the values that such
-evidence gives to inputs and parameters.
+`rules` holds the proofs, and `search` finds their evidence.
 """

@@ -9,12 +9,11 @@ from typing import Any
 from workbench.algebra.numbers.evaluation import is_true
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import number
-from workbench.capacity.growth_formulas.recipes import filled
 from workbench.capacity.growth_formulas.rules import changes, cuts, linear, subspace
 from workbench.capacity.lines.crossing import Crossing, Place
 from workbench.capacity.lines.search import places
-from workbench.capacity.rules.recipe import Definition
 from workbench.capacity.sizes.comparing import Sampled
+from workbench.capacity.sizes.definitions import Definition, Definitions, filled
 from workbench.capacity.sizes.ranges import ONE, members, rounded, total
 from workbench.capacity.sizes.ranges import product as times
 from workbench.capacity.sizes.reading import formula_of, shape
@@ -85,7 +84,7 @@ def recipes(cls: SizedClass, m: str, deadline: Deadline) -> Iterator[cuts.AnyCut
     sizes = small[min(len(small) - 1, 2 * len(cls.sizes) ** 2)]
     pieces = members(shape(cls, families[0])) if families else ONE
     for each, are_points in (2, False), (1, False), (1, True):
-        count, works = times([number(each), pieces]), dict[bool, tuple[Definition, ...]]()
+        count, works = times([number(each), pieces]), dict[bool, Definitions]()
         for recipe in islice(_recipes(cls, m, each, bool(families)), MOST_RECIPES):
             deadline.check()
             with suppress(InputError):
@@ -98,9 +97,7 @@ def recipes(cls: SizedClass, m: str, deadline: Deadline) -> Iterator[cuts.AnyCut
                 )
 
 
-def _recipes(
-    cls: SizedClass, m: str, each: int, has_families: bool
-) -> Iterator[tuple[Definition, ...]]:
+def _recipes(cls: SizedClass, m: str, each: int, has_families: bool) -> Iterator[Definitions]:
     """Member i of a family takes its value from the i-th group of `each` cuts."""
     cut, index = cuts.cut_stem(cls, m), fresh_index({*cls.shapes, *cls.sizes, m})
 
@@ -120,7 +117,7 @@ def _recipes(
 
 
 def _first_label(
-    cls: SizedClass, recipe: tuple[Definition, ...], sizes: Sizes, count: Term, are_points: bool
+    cls: SizedClass, recipe: Definitions, sizes: Sizes, count: Term, are_points: bool
 ) -> bool | None:
     """With the cuts at 10, 20, ...: the label at the left, if the others are as they should be."""
     last = rounded("floor", count, sizes) or 0

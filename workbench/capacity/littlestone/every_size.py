@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from workbench.capacity.count.closed_forms import counts
-from workbench.capacity.littlestone.rules.sized import AlwaysHalving
+from workbench.capacity.littlestone.rules.learners import Halving
 from workbench.capacity.littlestone.wording import COIN_FLIPS, LEARNERS
 from workbench.capacity.measure.sized_result import EverySizeResult
 from workbench.capacity.rivals.search import consistent_bounds
@@ -30,7 +30,7 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
     if known.lower != INFINITY and result.claim is None:
         with suppress(TimeUp), limit.enforced():
             halving = Shortlist(known, limit)
-            halving.offer(map(AlwaysHalving, counts(known.cls, limit, with_dimension=False)))
+            halving.offer(map(Halving, counts(known.cls, limit, with_dimension=False)))
             found["halving"] = halving.proofs()[:1]
             found["consistent"] = consistent_bounds(known.cls, limit)
     blocks: list[Block] = []

@@ -12,6 +12,7 @@ from workbench.capacity.measure.settling import AtOneSize
 from workbench.capacity.measure.sized_result import EverySizeResult, for_every_size
 from workbench.capacity.race import Enough, never
 from workbench.capacity.sizes.comparing import Sampled
+from workbench.capacity.sizes.definitions import names_in
 from workbench.capacity.sizes.ranges import at_least, is_met
 from workbench.capacity.sizes.statement import ForEverySize
 from workbench.capacity.statements import Capacity
@@ -38,7 +39,7 @@ def at_every_size(
     deadline: Deadline,
 ) -> EverySizeResult:
     """`m` names the number of points, and `where` holds the conditions on it."""
-    if m in (*cls.inputs, *getattr(cls, "parameters", ()), *getattr(cls, "sizes", ()), "e", "pi"):
+    if m in names_in(cls):
         raise InputError(f"{m} has another meaning here. Give the number of points another name.")
 
     sizes = {*getattr(cls, "sizes", ()), m, "e", "pi"}

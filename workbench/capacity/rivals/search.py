@@ -12,17 +12,17 @@ from workbench.algebra.numbers.evaluation import is_true
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import number
 from workbench.capacity.count.closed_forms import counts
-from workbench.capacity.growth_formulas.recipes import filled
 from workbench.capacity.rivals.rules.lower import EverCloser, InTurn, OneAtATime
-from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING, Recipe, as_sized, at
+from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING
 from workbench.capacity.rivals.rules.upper import FewFunctions, FewPoints, Lesson
-from workbench.capacity.rules.recipe import Definition
 from workbench.capacity.sizes.comparing import Sampled
+from workbench.capacity.sizes.definitions import Definition, Definitions, at, filled, spare_letters
 from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, Range, folded, rounded, total
 from workbench.capacity.sizes.reading import formula_of, listed_values
 from workbench.capacity.sizes.shortlist import Shortlist, first_proof
 from workbench.capacity.sizes.statement import ForEverySize
 from workbench.classes.kinds import FormulaClass, SizedClass
+from workbench.classes.sizes import as_sized
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.notation.parser import parse_term
@@ -75,8 +75,7 @@ def _lesson(guesser: "_Guesser", deadline: Deadline) -> list[Proof[Any]]:
 class _Guesser:
     def __init__(self, asked: FormulaClass | SizedClass, deadline: Deadline) -> None:
         self.asked, self.cls, self.deadline = asked, as_sized(asked), deadline
-        taken = *self.cls.shapes, *self.cls.sizes
-        self.letter, *self.indices = (name for name in "sijltuvz" if name not in taken)
+        self.letter, *self.indices = spare_letters(asked, "sijltuvz")
         small = Sampled(ForEverySize(self.cls), deadline).small
         self.sizes = max(small[:12], key=lambda sizes: min([4, *sizes.values()]))
         self.label = cache(self._label)
@@ -89,7 +88,7 @@ class _Guesser:
         value = substitute(parse_term(text), {**letters, "low": low, "high": high, **values})
         return Definition(stem, tuple(own), total([value]))
 
-    def _label(self, point: Recipe, hypothesis: Recipe) -> bool | None:
+    def _label(self, point: Definitions, hypothesis: Definitions) -> bool | None:
         """None if either is outside its domain."""
         self.deadline.check()
         cls = self.cls
@@ -99,14 +98,16 @@ class _Guesser:
             return is_true(label, {}) if is_true(allowed, {}) else None
         return None
 
-    def is_wrong(self, made: tuple[Recipe, Recipe, Recipe], s: Any, t: Any) -> bool | None:
+    def is_wrong(
+        self, made: tuple[Definitions, Definitions, Definitions], s: Any, t: Any
+    ) -> bool | None:
         """Whether rival s differs from the target at point t."""
         target, rivals, points = made
         point, rival = at(points, self.letter, number(t)), at(rivals, self.letter, number(s))
         labels = self.label(point, target), self.label(point, rival)
         return None if None in labels else labels[0] != labels[1]
 
-    def recipes(self, stems: Sequence[str], *kinds: Sequence[Sequence[str]]) -> list[Recipe]:
+    def recipes(self, stems: Sequence[str], *kinds: Sequence[Sequence[str]]) -> list[Definitions]:
         options = (
             [self.defined(stem, x) for kind in kinds for x in kind[bool(self.cls.shapes[stem])]]
             for stem in stems
@@ -149,7 +150,7 @@ class _Guesser:
         """One parameter may be 1 and the rest are 0. One of them moves."""
         cls = self.cls
 
-        def first(stems: Sequence[str], **texts: str) -> Recipe:
+        def first(stems: Sequence[str], **texts: str) -> Definitions:
             forms = ((x, "({})*1[i == 1]" if cls.shapes[x] else "{}") for x in stems)
             return tuple(
                 self.defined(x, f.format(texts[x]) if x in texts else "0") for x, f in forms
@@ -166,7 +167,7 @@ class _Guesser:
             if self.is_wrong(made, near, near) and self.is_wrong(made, near, far) is False:
                 yield EverCloser(self.asked, self.letter, *made)
 
-    def examples(self) -> Iterator[Recipe]:
+    def examples(self) -> Iterator[Definitions]:
         """Points at the target's parameters, and next to them."""
         cls = self.cls
         for chosen in permutations(cls.parameters, len(cls.inputs)):

@@ -1,58 +1,16 @@
 """The evidence of a construction: points, and a rule from their labels to the parameters."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from workbench.capacity.sizes.definitions import Definitions, filled
 from workbench.capacity.sizes.facts import requirements
-from workbench.capacity.sizes.ranges import (
-    Ranges,
-    equal,
-    for_all,
-    members,
-)
-from workbench.capacity.sizes.reading import (
-    shape,
-)
+from workbench.capacity.sizes.ranges import Ranges, for_all, members
+from workbench.capacity.sizes.reading import shape
 from workbench.capacity.sizes.statement import SizedRule
 from workbench.classes.kinds import SizedClass
 from workbench.notation import tree
-from workbench.notation.indices import substitute_family
-from workbench.notation.tree import (
-    Formula,
-    Indexed,
-    Name,
-    Operation,
-    Term,
-    joined,
-    substitute,
-)
+from workbench.notation.tree import Formula, Indexed, N, Name, Operation, Term, joined
 from workbench.proof.kernel import require
-
-
-@dataclass(frozen=True)
-class Definition:
-    """The value of a name, or of each member of a family, such as w_i = y_i."""
-
-    stem: str
-    indices: tuple[str, ...]
-    value: Term
-
-    def at(self, *indices: Term) -> Term:
-        return substitute(self.value, dict(zip(self.indices, indices, strict=True)))
-
-    def into(self, node: Any) -> Any:
-        """The tree with this value in place of the name."""
-        if self.indices:
-            return substitute_family(node, self.stem, self.at)
-        return substitute(node, {self.stem: self.value})
-
-    @property
-    def equation(self) -> Formula:
-        own = (
-            Indexed(self.stem, tuple(map(Name, self.indices))) if self.indices else Name(self.stem)
-        )
-        return equal(own, self.value)
 
 
 @dataclass(frozen=True)
@@ -61,8 +19,8 @@ class Recipe(SizedRule):
 
     over: Ranges
     label: str
-    points: tuple[Definition, ...]
-    parameters: tuple[Definition, ...]
+    points: Definitions
+    parameters: Definitions
 
     @property
     def size(self) -> Term:
@@ -115,13 +73,11 @@ class Recipe(SizedRule):
             ends = tree.names(Operation("-", span.high, span.low))
             require(set(ends) <= set(cls.sizes), "The points' range may depend only on the sizes.")
 
-    def filled(self, node: Any) -> Any:
+    def filled(self, node: N) -> N:
         """With the construction's values for the inputs and the parameters."""
-        for each in (*self.points, *self.parameters):
-            node = each.into(node)
-        return node
+        return filled(node, *self.points, *self.parameters)
 
-    def allowed(self, definitions: Sequence[Definition]) -> Formula:
+    def allowed(self, definitions: Definitions) -> Formula:
         """That these values are defined, and lie in their domain."""
         cls = self.sized
         clauses = cls.input_domain if definitions is self.points else cls.parameter_domain

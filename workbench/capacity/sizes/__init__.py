@@ -5,6 +5,7 @@ logic         formulas with symbolic sizes, as one query for the solver. It is b
               knows the `facts`, and cuts sums at guessed `places`
 statement     `ForEverySize`, and what its rules share
 reading       the logical shape of a class whose sizes are names
+definitions   the values that evidence gives to such a class's inputs and parameters
 features      such a formula as a sum of weights times features
 independence  whether independent functions each have a free weight
 comparing     which of two formulas is the larger, and the least sizes that meet a condition

@@ -17,6 +17,7 @@ from workbench.notation.tree import (
     Binder,
     Call,
     Comparison,
+    Connective,
     Formula,
     InRange,
     Name,
@@ -126,6 +127,10 @@ def at_least(left: Term, right: Term) -> Formula:
 
 def equal(left: Term, right: Term) -> Formula:
     return Comparison("==", left, right)
+
+
+def differ(one: Formula, other: Formula) -> Formula:
+    return Connective("xor", (one, other))
 
 
 def is_whole(*terms: Term) -> Formula:

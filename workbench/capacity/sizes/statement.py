@@ -13,7 +13,7 @@ from workbench.capacity.statements import VC, AboutClass, ClassRule, Query, defi
 from workbench.classes.kinds import AnyClass, SizedClass
 from workbench.classes.reading import read_any_class
 from workbench.classes.records import any_from_record, to_record
-from workbench.classes.sizes import at
+from workbench.classes.sizes import as_sized, at
 from workbench.classes.wording import formula, strongest
 from workbench.deadline import Deadline
 from workbench.document.model import Text
@@ -32,7 +32,7 @@ from workbench.notation.tree import (
     names,
 )
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Rejected, require
+from workbench.proof.kernel import require
 from workbench.proof.records import Recorded
 
 Sizes = Mapping[str, int]
@@ -115,13 +115,13 @@ class SizedRule(ClassRule[ForEverySize]):
 
     # Classes to try the rule on, as "CLASS where CLAUSES". Some only just fail its conditions.
     examples: ClassVar[tuple[str, ...]]
+    needs_sizes: ClassVar[bool] = True
     cls: StoredAnyClass  # type: ignore[assignment]
 
     @property
     def sized(self) -> SizedClass:
-        if not isinstance(self.cls, SizedClass):
-            raise Rejected("The class has no sizes.")
-        return self.cls
+        require(isinstance(self.cls, SizedClass) or not self.needs_sizes, "The class has no sizes.")
+        return as_sized(self.cls)
 
     def check(self, deadline: Deadline) -> ForEverySize:
         cls = self.sized

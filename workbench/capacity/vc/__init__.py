@@ -6,5 +6,4 @@ dimension   runs the searches, and `repeating` makes their evidence the same on 
 own_proof   checks a user's construction, which `proof_text` reads and `trial` tries at one size
 examples    the argument from dependent features, worked out on actual points
 wording, construction_words, command  the answer, and the measure that gives it
-version1    opens the first release's certificates
 """

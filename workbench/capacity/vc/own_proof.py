@@ -23,9 +23,8 @@ from workbench.capacity.vc.construction_words import construction_given
 from workbench.capacity.vc.proof_text import read_proof
 from workbench.capacity.vc.rules.sized.construction import Construction
 from workbench.capacity.vc.trial import Fault, Trial
-from workbench.classes.kinds import AnyClass, FormulaClass, SizedClass
-from workbench.classes.sized_combining import as_sized
-from workbench.classes.sizes import with_sizes
+from workbench.classes.kinds import AnyClass, SizedClass
+from workbench.classes.sizes import as_sized, with_sizes
 from workbench.classes.wording import class_blocks, labels_text, point_text, values_text
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Strong, Text
@@ -160,21 +159,16 @@ def _fault_text(rule: Construction, fault: Fault) -> Text:
     )
 
 
-def _as_sized(cls: AnyClass) -> SizedClass:
-    if isinstance(cls, SizedClass):
-        return cls
+def _in_general_form(cls: AnyClass) -> SizedClass:
+    """One size of a family keeps the family's indexed names."""
     if general := getattr(cls, "general", None):
         fixed = with_sizes(general[0], {size: number(value) for size, value in general[1].items()})
         return replace(fixed, name=cls.name)
-    if not isinstance(cls, FormulaClass):
-        raise InputError(
-            f"{cls.name} has no formula, so there are no parameters to give a rule for."
-        )
     return as_sized(cls)
 
 
 def check_own_proof(given: AnyClass, text: str, deadline: Deadline) -> OwnProofResult:
-    cls = _as_sized(given)
+    cls = _in_general_form(given)
     rule, has_slip = read_proof(cls, text)
     proof = fault = None
     if rule:

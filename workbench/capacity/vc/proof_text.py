@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from workbench.algebra.numbers.constants import constant
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.sizes.definitions import Definition
 from workbench.capacity.sizes.ranges import ONE, Range, equal
 from workbench.capacity.vc.rules.sized.construction import Construction
 from workbench.classes.kinds import SizedClass

@@ -13,7 +13,8 @@ from typing import Any
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.evaluation import is_true, rational
 from workbench.algebra.terms import number
-from workbench.capacity.rules.recipe import Definition, Recipe
+from workbench.capacity.rules.recipe import Recipe
+from workbench.capacity.sizes.definitions import Definition
 from workbench.capacity.sizes.ranges import Ranges, exact, rounded
 from workbench.capacity.sizes.reading import formula_of, shape
 from workbench.capacity.sizes.statement import Sizes

@@ -11,7 +11,16 @@ from workbench.capacity.count.rules import COUNT
 from workbench.capacity.count.rules.probes import probes
 from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, at_least, folded, for_all, members, product, total
+from workbench.capacity.sizes.ranges import (
+    ONE,
+    at_least,
+    differ,
+    folded,
+    for_all,
+    members,
+    product,
+    total,
+)
 from workbench.capacity.sizes.reading import (
     copied,
     formula_of,
@@ -125,15 +134,13 @@ class DistinctChoices(SizedRule):
         choices = Choices.of(cls, cls.parameters)
         lists = (_values(cls, stem) for stem in cls.parameters)
         pairs = (combinations(each.values, 2) for each in lists if isinstance(each, tree.InSet))
-        differ = [Comparison("!=", a, b) for each in pairs for a, b in each]
-        return require_in_order(cls, choices.shapes, deadline, *choices.conditions, *differ)
+        apart = [Comparison("!=", a, b) for each in pairs for a, b in each]
+        return require_in_order(cls, choices.shapes, deadline, *choices.conditions, *apart)
 
     def _allowed(self, cls: SizedClass, ordered: Formula, deadline: Deadline) -> Iterator[Query]:
         """The choices counted are allowed. With no `rest`, they are all that are."""
         logic, allowed = _listed_only(cls), tree.joined("and", cls.parameter_domain)
-        wrong = (
-            Not(allowed) if self.rest is not None else tree.Connective("xor", (allowed, ordered))
-        )
+        wrong = Not(allowed) if self.rest is not None else differ(allowed, ordered)
         logic.assume(wrong)
         yield logic.refutation("The choices that are counted are those that are allowed.", deadline)
 
@@ -145,9 +152,7 @@ class DistinctChoices(SizedRule):
             logic.assume(*(copied(ordered, cls, 0, n) for n in (0, 1)))
             logic.assume(Comparison("<", copied(own, cls, 0, 0), copied(own, cls, 0, 1)))
             for inside, *labels in probes(cls, stem, place):
-                logic.assume(
-                    tree.joined("or", (Not(inside), Not(tree.Connective("xor", (*labels,)))))
-                )
+                logic.assume(tree.joined("or", (Not(inside), Not(differ(*labels)))))
             yield logic.refutation(
                 f"Two choices with different {stem} differ at some point.", deadline
             )
@@ -173,15 +178,13 @@ class DistinctChoices(SizedRule):
         logic = several(cls, 1, 1)
         logic.assume(
             copied(Not(ordered), cls, 0, 0),
-            tree.Connective("xor", (copied(formula_of(cls), cls, 0, 0), constantly)),
+            differ(copied(formula_of(cls), cls, 0, 0), constantly),
         )
         yield logic.refutation("Every other choice is the same constant function.", deadline)
         logic = several(cls, 0, 1)
         logic.assume(copied(ordered, cls, 0, 0))
         for inside, label, _ in probes(cls, "", []):
-            logic.assume(
-                tree.joined("or", (Not(inside), Not(tree.Connective("xor", (label, constantly)))))
-            )
+            logic.assume(tree.joined("or", (Not(inside), Not(differ(label, constantly)))))
         yield logic.refutation("No choice that is counted is that function.", deadline)
 
     @classmethod

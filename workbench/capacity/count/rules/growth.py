@@ -8,9 +8,9 @@ from typing import Any
 from workbench.capacity.count.rules import COUNT, Counted
 from workbench.capacity.count.rules.sized import FamilyCount
 from workbench.capacity.growth_formulas.rules.premises import small_dimensions
-from workbench.capacity.growth_formulas.rules.sums import require_letter
 from workbench.capacity.premises import domain_size, for_all_sizes
 from workbench.capacity.reasons import Reasoned
+from workbench.capacity.sizes.definitions import require_letter
 from workbench.capacity.sizes.ranges import ONE, ZERO, at_least, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import GROWTH, told

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import islice, product
 
 from workbench.algebra.terms import number
-from workbench.capacity.growth_formulas.recipes import filled
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.sizes.definitions import Definition, filled
 from workbench.capacity.sizes.ranges import ONE, ZERO, total
 from workbench.capacity.sizes.reading import copied, formula_of, listed_values
 from workbench.classes.kinds import SizedClass

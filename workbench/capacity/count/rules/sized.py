@@ -11,6 +11,7 @@ from workbench.capacity.premises import (
     for_all_sizes,
     power_of_two,
     require_hypotheses,
+    shatters,
     tidied,
 )
 from workbench.capacity.reading.view import NotApplicable
@@ -113,12 +114,7 @@ class FromShatteredSet(Reasoned[ForEverySize]):
         return ForEverySize(known.cls, COUNT, power_of_two(known.lower), where=known.where)
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        size = formula(self.dimension.conclusion.lower)
-        return (
-            Paragraph(
-                ("The class shatters ", size, " points, as `vc` shows. ", self.explain(conclusion))
-            ),
-        )
+        return (Paragraph((shatters(self.dimension), self.reason)),)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["FromShatteredSet"]:

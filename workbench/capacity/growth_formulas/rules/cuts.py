@@ -11,15 +11,20 @@ from fractions import Fraction
 from random import Random
 
 from workbench.algebra.terms import number
-from workbench.capacity.growth_formulas.recipes import filled, require_recipe
 from workbench.capacity.growth_formulas.rules.changes import distinct_points
 from workbench.capacity.growth_formulas.rules.sums import GrowthRule, cover, sauer, worked
 from workbench.capacity.lines.crossing import Crossing, Place
 from workbench.capacity.reading.view import NotApplicable
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.sizes.definitions import (
+    Definition,
+    Definitions,
+    filled,
+    require_recipe,
+    written,
+)
 from workbench.capacity.sizes.facts import stated
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, is_whole
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, differ, is_whole
 from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import Query, told
@@ -49,7 +54,7 @@ class AnyCuts(GrowthRule):
     count: Term
     are_points: bool  # Each cut changes the label at one point alone.
     first: bool
-    recipes: tuple[tuple[Definition, ...], ...]
+    recipes: tuple[Definitions, ...]
 
     def labellings(self, cls: SizedClass, m: Name, deadline: Deadline) -> ForEverySize:
         require(
@@ -66,11 +71,11 @@ class AnyCuts(GrowthRule):
         return self.between(lower=least, queries=queries)
 
     def _check(
-        self, cls: SizedClass, recipe: Sequence[Definition], first: bool, deadline: Deadline
+        self, cls: SizedClass, recipe: Definitions, first: bool, deadline: Deadline
     ) -> Iterator[Query]:
         x, cut = Name(only_input(cls)), self.stem
         require_recipe(cls, recipe, cls.parameters, cut)
-        changed = tree.Connective("xor", (filled(formula_of(cls), *recipe), tree.truth(first)))
+        changed = differ(filled(formula_of(cls), *recipe), tree.truth(first))
 
         def each_cut(test: str, low: Term, high: Term) -> Formula:
             i = Name("#i")
@@ -114,7 +119,6 @@ class AnyCuts(GrowthRule):
         return cut_stem(self.sized, self.m)
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        recipes = (listed(formula(each.equation) for each in recipe) for recipe in self.recipes)
         text = say(
             "Choose any {count} places on the line, the cuts, and call them {cuts} from "
             "left to right. Put {recipes}. The label then {effect}.",
@@ -125,7 +129,7 @@ class AnyCuts(GrowthRule):
                 formula(Indexed(self.stem, (number(2),))),
                 ", …",
             ),
-            recipes=listed(recipes, "; or, for the other first label, "),
+            recipes=listed(map(written, self.recipes), "; or, for the other first label, "),
             effect="differs from the rest at just those places"
             if self.are_points
             else "changes at just those places",

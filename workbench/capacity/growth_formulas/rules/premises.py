@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from workbench.capacity.growth_formulas.rules.sums import require_letter, sauer
+from workbench.capacity.growth_formulas.rules.sums import sauer
 from workbench.capacity.labellings.rules import Counted, Shattered, realised
-from workbench.capacity.premises import for_all_sizes, require_hypotheses, whole_part
+from workbench.capacity.premises import for_all_sizes, require_hypotheses, shatters, whole_part
 from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
+from workbench.capacity.sizes.definitions import require_letter
 from workbench.capacity.sizes.ranges import TWO, ZERO, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import GROWTH, VC
@@ -68,10 +69,7 @@ class ByShattering(Reasoned[ForEverySize]):
         return ForEverySize(known.cls, GROWTH, Operation("^", TWO, size), None, self.m, known.where)
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        least = for_all_sizes(self.dimension, VC).lower
-        sets = "sets of every size" if least == INFINITY else (formula(least), " points")
-        text = "The class shatters ", sets, ", as `vc` shows. Any of those have every labelling."
-        return (Paragraph(text),)
+        return (Paragraph((shatters(self.dimension), "Any of those have every labelling.")),)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["ByShattering"]:

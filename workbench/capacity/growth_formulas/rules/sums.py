@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from workbench.capacity.sizes.definitions import require_letter, spare_letters
 from workbench.capacity.sizes.ranges import rounded, total
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_example
 from workbench.capacity.statements import GROWTH
-from workbench.classes.kinds import AnyClass, FormulaClass, SizedClass
-from workbench.classes.sizes import sized_class
+from workbench.classes.kinds import AnyClass, SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
 from workbench.document.model import Equation
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import Comparison, Name, Term, names, substitute
-from workbench.proof.kernel import Rejected, require
 
 SAUER_SUM, COVER_SUM = "sum(binomial(m, i), i, 0, d)", "2*sum(binomial(m - 1, i), i, 0, d)"
 # Short sums are written as a textbook writes them.
@@ -47,34 +46,17 @@ def _sum(short: tuple[str, ...], general: str, m: Term, most: Term) -> Term:
     return substitute(parse_term(text), {"m": m, "d": most})
 
 
-def names_in(cls: AnyClass) -> tuple[str, ...]:
-    return *cls.inputs, *getattr(cls, "parameters", ()), *getattr(cls, "sizes", ()), "e", "pi"
-
-
 def free_letter(cls: AnyClass) -> str:
     """A name for the number of points."""
-    return next(name for name in ("m", "N", "M", "points") if name not in names_in(cls))
-
-
-def require_letter(cls: AnyClass, m: str) -> Name:
-    require(m.isidentifier() and m not in names_in(cls), "The number of points needs its own name.")
-    return Name(m)
+    return spare_letters(cls, ("m", "N", "M", "points"))[0]
 
 
 @dataclass(frozen=True)
 class GrowthRule(SizedRule):
     """The class need have no sizes, since the number of points is one."""
 
+    needs_sizes = False
     m: str
-
-    @property
-    def sized(self) -> SizedClass:
-        if isinstance(cls := self.cls, SizedClass):
-            return cls
-        if not isinstance(cls, FormulaClass):
-            raise Rejected("The class has no formula.")
-        where = *cls.input_domain, *cls.parameter_domain
-        return sized_class(cls.name, cls.formula, cls.inputs, where, ())
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         return self.labellings(cls, require_letter(cls, self.m), deadline)

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import Any
 
 from workbench.capacity.count.listing import small_tables
+from workbench.capacity.growth_formulas.rules.premises import small_dimensions
 from workbench.capacity.labellings.evaluation import check_witness
 from workbench.capacity.labellings.records import Hypotheses, Points
-from workbench.capacity.labellings.rules import Counted, Shattered, realised
 from workbench.capacity.lines.crossing import Crossing, Place
 from workbench.capacity.littlestone.figure import tree_blocks
 from workbench.capacity.littlestone.rules import LITTLESTONE
+from workbench.capacity.premises import as_concluded, for_all_sizes, shatters
+from workbench.capacity.reasons import Reasoned
+from workbench.capacity.sizes.statement import ForEverySize
 from workbench.capacity.statements import VC, Capacity, ClassRule
 from workbench.classes.kinds import FormulaClass, Witness
 from workbench.classes.reading import read_class
@@ -21,12 +25,7 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import listed, plural, say
 from workbench.notation.tree import Name, Number
-from workbench.proof.kernel import Basis, Proof, Rule, require
-
-SHATTERING = (
-    "An adversary shows the points of a shattered set in turn, and gives each the label "
-    "that the learner did not predict. Some hypothesis gives all those labels."
-)
+from workbench.proof.kernel import Basis, Proof, require
 
 
 @dataclass(frozen=True)
@@ -80,30 +79,27 @@ class MistakeTree(ClassRule[Capacity]):
 
 
 @dataclass(frozen=True)
-class FromShattering(Rule[Capacity]):
-    """The Littlestone dimension is at least the VC dimension."""
+class FromShattering(Reasoned[Any]):
+    """The Littlestone dimension is at least the VC dimension, at one size or at every size."""
 
     name, basis = "littlestone/shattered", Basis.DEFINITION
-    dimension: Proof[Capacity]
+    reason = "An adversary can give the points of a shattered set any labels."
+    dimension: Proof[Any]
 
-    def conclude(self, deadline: Deadline) -> Capacity:
-        known = self.dimension.of(Capacity)
-        require(known.measure == VC, "The premise is not about the VC dimension.")
-        return Capacity(known.cls, LITTLESTONE, known.lower)
+    def conclude(self, deadline: Deadline) -> Any:
+        known = for_all_sizes(self.dimension, VC)
+        return as_concluded(ForEverySize(known.cls, LITTLESTONE, known.lower, where=known.where))
 
-    def explain(self, conclusion: Capacity) -> Text:
-        return SHATTERING
-
-    def show(self, conclusion: Capacity) -> tuple[Block, ...]:
-        size = (
-            "sets of every size" if conclusion.lower == math.inf else f"{conclusion.lower:,} points"
+    def show(self, conclusion: Any) -> tuple[Block, ...]:
+        play = (
+            "An adversary shows the points of a shattered set in turn, and gives each the label "
+            "that the learner did not predict. Some hypothesis gives all those labels."
         )
-        return (Paragraph((f"The class shatters {size}. ", self.explain(conclusion))),)
+        return (Paragraph((shatters(self.dimension), play)),)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["FromShattering"]:
-        pair = realised("x == a or x == b", "1; 2")
-        yield from (cls(Proof(rule)) for rule in (Counted(pair, 2), Shattered(pair)))
+        return map(cls, small_dimensions())
 
 
 @dataclass(frozen=True)

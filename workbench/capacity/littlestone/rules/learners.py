@@ -1,57 +1,70 @@
 """Learners that make few mistakes, whatever the adversary does."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
+from typing import Any
 
+from workbench.algebra.terms import call
 from workbench.capacity.count.listing import Example, ListingRule, small_tables
 from workbench.capacity.count.rules import COUNT, Counted
+from workbench.capacity.count.rules.sized import FamilyCount
 from workbench.capacity.littlestone.rules import LITTLESTONE
+from workbench.capacity.premises import as_concluded, for_all_sizes, whole_logarithm
 from workbench.capacity.reading.view import NotApplicable, View
 from workbench.capacity.reasons import Reasoned
+from workbench.capacity.sizes.ranges import ONE, equal
+from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import Capacity, ClassRule, told
 from workbench.classes.kinds import FormulaClass
 from workbench.classes.reading import read_class
 from workbench.classes.table import TableClass
-from workbench.classes.wording import abridged, feature
+from workbench.classes.wording import abridged, feature, formula
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Equation, Paragraph, Text
 from workbench.document.prose import maths, plural, say
-from workbench.proof.kernel import Basis, Proof, require
+from workbench.notation.tree import Number
+from workbench.proof.kernel import Basis, Proof, Rejected, require
 from workbench.solver.conditions import SIGNS, Atom, Condition, Gate, atoms, negation, symbols
 from workbench.solver.polynomial import Polynomial, basis
 
-HALVING = (
-    "The halving learner keeps the hypotheses that agree with every label so far, and predicts as "
-    "most of them do. Each mistake removes at least half of them, and the target is never removed."
-)
 MOST_EQUATIONS = 200
 
 
 @dataclass(frozen=True)
-class Halving(Reasoned[Capacity]):
-    """The Littlestone dimension is at most log2|H|."""
+class Halving(Reasoned[Any]):
+    """The Littlestone dimension is at most log2|H|, at one size or at every size."""
 
     name, basis = "littlestone/halving", Basis.DEFINITION
     reason = "Each mistake of the halving learner removes at least half of the hypotheses."
-    count: Proof[Capacity]
+    count: Proof[Any]
 
-    def conclude(self, deadline: Deadline) -> Capacity:
-        known = self.count.of(Capacity)
-        require(
-            known.measure == COUNT and known.upper < math.inf, "The premise does not bound |H|."
+    def conclude(self, deadline: Deadline) -> Any:
+        known = for_all_sizes(self.count, COUNT)
+        if known.upper is None:
+            raise Rejected("The premise does not bound |H|.")
+        most = whole_logarithm(known.upper)
+        return as_concluded(ForEverySize(known.cls, LITTLESTONE, upper=most, where=known.where))
+
+    def show(self, conclusion: Any) -> tuple[Block, ...]:
+        text = (
+            "The halving learner keeps the hypotheses that agree with every label so far, and "
+            "predicts as most of them do. Each mistake removes at least half of them, and the "
+            "target is never removed. So the number of mistakes is at most"
         )
-        return Capacity(known.cls, LITTLESTONE, upper=int(known.upper).bit_length() - 1)
-
-    def show(self, conclusion: Capacity) -> tuple[Block, ...]:
-        size = int(self.count.conclusion.upper)
-        total = f"floor(log2({size if size < 10**20 else 'H'})) = {conclusion.upper}"
-        return Paragraph(f"{HALVING} So the number of mistakes is at most"), Equation(maths(total))
+        size = for_all_sizes(self.count, COUNT).upper or ONE
+        most, general = whole_logarithm(size), call("floor", call("log2", size))
+        if isinstance(size, Number) and size.value >= 10**20:
+            return Paragraph(text), Equation(maths(f"floor(log2(H)) = {conclusion.upper}"))
+        opening = "There are at most ", formula(size), " functions. "
+        total = general if general == most else equal(general, most)
+        return Paragraph((opening, text)), Equation(formula(total))
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Halving"]:
+        for family in "parities n=n", "conjunctions n=n":
+            yield cls(Proof(FamilyCount(sized_example(family))))
         for listing in small_tables(rng):
             yield cls(Proof(cls(count := Proof(Counted(listing.cls, 0, len(listing.rows))))))
             yield cls(Proof(Counted(listing.cls, 1, None)))

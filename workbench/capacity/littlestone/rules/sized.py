@@ -5,83 +5,41 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from workbench.capacity.count.rules import COUNT
-from workbench.capacity.count.rules.sized import FamilyCount, FromShatteredSet
-from workbench.capacity.growth_formulas.recipes import filled, require_recipe
 from workbench.capacity.littlestone.rules import LITTLESTONE
-from workbench.capacity.littlestone.rules.adversaries import SHATTERING
-from workbench.capacity.littlestone.rules.learners import HALVING
-from workbench.capacity.premises import for_all_sizes, whole_logarithm
-from workbench.capacity.reasons import Reasoned
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.premises import whole_logarithm
+from workbench.capacity.sizes.definitions import (
+    Definitions,
+    filled,
+    read_recipe,
+    require_letter,
+    require_recipe,
+    written,
+)
 from workbench.capacity.sizes.facts import stated
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, is_whole, members, total
+from workbench.capacity.sizes.ranges import (
+    ONE,
+    ZERO,
+    Range,
+    at_least,
+    differ,
+    is_whole,
+    members,
+    total,
+)
 from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_example
-from workbench.capacity.statements import VC, Query
-from workbench.capacity.vc.rules.sized.families import EveryTable
+from workbench.capacity.statements import Query
 from workbench.capacity.vc.rules.sized.parts import FewPositive
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
-from workbench.document.prose import listed, say
+from workbench.document.model import Block, Paragraph
+from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import INFINITY, Comparison, Formula, Name, Not, Term
-from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
-
-
-@dataclass(frozen=True)
-class AlwaysShattering(Rule[ForEverySize]):
-    name, basis = "littlestone/shattered-at-every-size", Basis.DEFINITION
-    dimension: Proof[ForEverySize]
-
-    def conclude(self, deadline: Deadline) -> ForEverySize:
-        self.dimension.of(ForEverySize)
-        known = for_all_sizes(self.dimension, VC)
-        return ForEverySize(known.cls, LITTLESTONE, known.lower, where=known.where)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return SHATTERING
-
-    def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        size = formula(conclusion.lower)
-        return (Paragraph(("The VC dimension is at least ", size, ". ", SHATTERING)),)
-
-    @classmethod
-    def instances(cls, rng: Random) -> Iterator["AlwaysShattering"]:
-        return map(cls, _premises())
-
-
-@dataclass(frozen=True)
-class AlwaysHalving(Reasoned[ForEverySize]):
-    name, basis = "littlestone/halving-at-every-size", Basis.DEFINITION
-    reason = "Each mistake of the halving learner removes at least half of the hypotheses."
-    count: Proof[ForEverySize]
-
-    def conclude(self, deadline: Deadline) -> ForEverySize:
-        self.count.of(ForEverySize)
-        known = for_all_sizes(self.count, COUNT)
-        if known.upper is None:
-            raise Rejected("The premise does not bound |H|.")
-        most = whole_logarithm(known.upper)
-        return ForEverySize(known.cls, LITTLESTONE, upper=most, where=known.where)
-
-    def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        size = formula(self.count.conclusion.upper or ZERO)
-        return (Paragraph(("There are at most ", size, " functions. ", HALVING)),)
-
-    @classmethod
-    def instances(cls, rng: Random) -> Iterator["AlwaysHalving"]:
-        return map(cls, _premises())
-
-
-def _premises() -> Iterator[Proof[ForEverySize]]:
-    yield (shattered := Proof(EveryTable(sized_example("boolean-functions n=n"))))
-    yield Proof(FromShatteredSet(shattered))
-    yield from (Proof(FamilyCount(sized_example(f"{n} n=n"))) for n in ("parities", "conjunctions"))
+from workbench.proof.kernel import Basis, require
 
 
 @dataclass(frozen=True)
@@ -134,8 +92,8 @@ class Thresholds(SizedRule):
     reason = "The class holds the thresholds on some points, and an adversary can bisect them."
     last: Term | None
     letters: tuple[str, str]  # for t and s
-    points: tuple[Definition, ...]
-    parameters: tuple[Definition, ...]
+    points: Definitions
+    parameters: Definitions
     is_rising: bool = True
 
     @property
@@ -143,12 +101,10 @@ class Thresholds(SizedRule):
         return Comparison(">" if self.is_rising else "<=", *map(Name, self.letters))
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
-        require(
-            len({*self.letters} - {*cls.sizes, *cls.shapes, "e", "pi"}) == 2, "A letter is taken."
-        )
+        t, s = (require_letter(cls, letter) for letter in self.letters)
+        require(s != t, "The two letters are the same.")
         require_recipe(cls, self.points, cls.inputs, self.letters[0])
         require_recipe(cls, self.parameters, cls.parameters, self.letters[1])
-        t, s = map(Name, self.letters)
         logic = Logic([*cls.sizes, *(self.letters if self.last else ())])
         queries: tuple[Query, ...] = ()
         if last := self.last:
@@ -156,7 +112,7 @@ class Thresholds(SizedRule):
             logic.assume(Range("", ONE, last).holds(t), Range("", ZERO, last).holds(s))
         else:
             logic.assume(*stated("0 < t < 1", "0 < s < 1", "s != t", s=s, t=t))
-        agrees = Not(tree.Connective("xor", (formula_of(cls), self.wanted)))
+        agrees = Not(differ(formula_of(cls), self.wanted))
         goal = tree.joined("and", (agrees, *cls.input_domain, *cls.parameter_domain))
         logic.assume(*cls.size_domain, Not(filled(goal, *self.points, *self.parameters)))
         queries += (logic.refutation("These hypotheses are thresholds on these points.", deadline),)
@@ -175,8 +131,8 @@ class Thresholds(SizedRule):
             s=Name(self.letters[1]),
             some=("from 1 to ", last) if self.last else "between 0 and 1",
             others=("from 0 to ", last) if self.last else "between 0 and 1",
-            points=listed(formula(each.equation) for each in self.points),
-            parameters=listed(formula(each.equation) for each in self.parameters),
+            points=written(self.points),
+            parameters=written(self.parameters),
             wanted=formula(self.wanted),
             apart="" if self.last else ", if the two differ",
             ending=", rounded down" if self.last else ", so this never ends",
@@ -185,11 +141,11 @@ class Thresholds(SizedRule):
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Thresholds"]:
-        point, ray = Definition("x", (), Name("t")), Definition("a", (), parse_term("s + 1"))
+        point, ray = read_recipe("x = t"), read_recipe("a = s + 1")
         for text in "x == a", "x < a", "x >= a":
             for values, last in ("1..n", "n"), ("1..n + 1", "n + 1"), ("1..n + 1", "n"):
                 own = sized_example(f"{text} where x in 1..n and a in {values}")
-                yield cls(own, parse_term(last), ("t", "s"), (point,), (ray,))
+                yield cls(own, parse_term(last), ("t", "s"), point, ray)
         for test, ends, last, letters, value, rises in [
             ("x >= a", "x in 2..n + 1 and a in 1..n + 1", "n", "ts", "s + 1", True),
             ("x >= a", "x in 1..n and a in 2..n + 1", "n", "ts", "s + 1", True),
@@ -200,16 +156,7 @@ class Thresholds(SizedRule):
             ("x < a", "x in 1..n and a in 1..n + 1", "n", "ts", "s + 1", False),
             ("x >= a", "x in 1..n and a in 1..n", "n - 1", "ts", "s + 1", True),
         ]:
-            own, recipe = (
-                sized_example(f"{test} where {ends}"),
-                Definition("a", (), parse_term(value)),
-            )
-            yield cls(own, parse_term(last), (letters[0], letters[1]), (point,), (recipe,), rises)
+            own, recipe = sized_example(f"{test} where {ends}"), read_recipe(f"a = {value}")
+            yield cls(own, parse_term(last), (letters[0], letters[1]), point, recipe, rises)
         for text in "point-sets k=k", "all(x >= a_i, i, 1, k)":
-            yield cls(
-                sized_example(text),
-                None,
-                ("t", "s"),
-                (point,),
-                (Definition("a", ("i",), Name("s")),),
-            )
+            yield cls(sized_example(text), None, ("t", "s"), point, read_recipe("a_i = s"))

@@ -9,16 +9,12 @@ from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.evaluation import is_true
 from workbench.algebra.numbers.expansion import expand
 from workbench.capacity.count.closed_forms import counts
-from workbench.capacity.growth_formulas.recipes import filled
 from workbench.capacity.littlestone.rules import LITTLESTONE
-from workbench.capacity.littlestone.rules.sized import (
-    AlwaysHalving,
-    AlwaysShattering,
-    FewExceptions,
-    Thresholds,
-)
-from workbench.capacity.rules.recipe import Definition
+from workbench.capacity.littlestone.rules.adversaries import FromShattering
+from workbench.capacity.littlestone.rules.learners import Halving
+from workbench.capacity.littlestone.rules.sized import FewExceptions, Thresholds
 from workbench.capacity.sizes.comparing import Sampled
+from workbench.capacity.sizes.definitions import Definition, Definitions, filled, spare_letters
 from workbench.capacity.sizes.ranges import ONE, ZERO, Range, total
 from workbench.capacity.sizes.reading import listed_values
 from workbench.capacity.sizes.shortlist import Shortlist, first_proof
@@ -31,6 +27,7 @@ from workbench.notation.parser import parse_term
 from workbench.notation.tree import InRange, Name, Negative, Term, joined, substitute
 from workbench.proof.kernel import Proof
 
+LETTERS = "tsijluvz"
 MOST_ATTEMPTS = 48
 MOST_GUESSES, MOST_BISECTIONS = 600, 4
 MOVING, STILL = ("s", "-s", "1[i == 1] - s*1[i == 0]"), ("1", "0", "-1", "1[i == 1]")
@@ -43,9 +40,9 @@ def mistake_bounds(cls: SizedClass, deadline: Deadline) -> list[Proof[ForEverySi
     found = Shortlist(ForEverySize(cls, LITTLESTONE), deadline)
     ways = product((True, False), (False, True))
     found.offer((FewExceptions(cls, *way) for way in ways), first_only=True)
-    found.offer(map(AlwaysHalving, counts(cls, deadline, with_dimension=False)))
+    found.offer(map(Halving, counts(cls, deadline, with_dimension=False)))
     found.offer(islice(_thresholds(cls), MOST_ATTEMPTS), first_only=True)
-    found.offer(map(AlwaysShattering, bounds_for_every_size(cls, deadline)))
+    found.offer(map(FromShattering, bounds_for_every_size(cls, deadline)))
     return found.proofs()
 
 
@@ -54,7 +51,7 @@ def _thresholds(cls: SizedClass) -> Iterator[Thresholds]:
     values = listed_values(cls, cls.inputs[0]) if cls.formula and len(cls.inputs) == 1 else None
     if not isinstance(values, InRange) or any(cls.shapes.values()):
         return
-    t, s = _letters(cls)[:2]
+    t, s = spare_letters(cls, LETTERS)[:2]
     size, before = Range("", values.low, values.high).length, total([values.low, Negative(ONE)])
     for fewer, skipped in (0, ZERO), (1, ZERO), (1, ONE):
         point = Definition(cls.inputs[0], (), total([Name(t), before, skipped]))
@@ -72,15 +69,11 @@ def _thresholds(cls: SizedClass) -> Iterator[Thresholds]:
                 )
 
 
-def _letters(cls: SizedClass) -> list[str]:
-    return [name for name in "tsijluvz" if name not in (*cls.shapes, *cls.sizes)]
-
-
 def _bisections(cls: SizedClass, deadline: Deadline) -> Iterator[Thresholds]:
     """The inputs follow t, and one parameter follows s. Those that work at one size are kept."""
     if cls.formula is None or any(listed_values(cls, stem) for stem in cls.inputs):
         return
-    t, s, *indices = _letters(cls)
+    t, s, *indices = spare_letters(cls, LETTERS)
     sizes = Sampled(ForEverySize(cls), deadline).small[:3][-1]
 
     def defined(stem: str, text: str) -> Definition:
@@ -88,7 +81,7 @@ def _bisections(cls: SizedClass, deadline: Deadline) -> Iterator[Thresholds]:
         letters: dict[str, Term] = {"t": Name(t), "s": Name(s), "i": Name(own[-1]) if own else ONE}
         return Definition(stem, tuple(own), substitute(parse_term(text), letters))
 
-    def guesses() -> Iterator[tuple[tuple[Definition, ...], tuple[Definition, ...]]]:
+    def guesses() -> Iterator[tuple[Definitions, Definitions]]:
         for point, moving in product(("t*1[i == 1]", "t"), cls.parameters):
             points = tuple(defined(stem, point) for stem in cls.inputs)
             options = (MOVING if stem == moving else STILL for stem in cls.parameters)

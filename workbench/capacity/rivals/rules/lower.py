@@ -7,20 +7,19 @@ from random import Random
 from typing import Any
 
 from workbench.algebra.terms import depends
-from workbench.capacity.growth_formulas.recipes import filled, require_recipe
-from workbench.capacity.rivals.rules.shared import (
-    CONSISTENT,
-    TEACHING,
-    OnFormula,
-    Recipe,
+from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING, OnFormula
+from workbench.capacity.sizes.definitions import (
+    Definitions,
     at,
-    differ,
+    filled,
     read_recipe,
+    require_letter,
+    require_recipe,
     written,
 )
 from workbench.capacity.sizes.facts import stated
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, ZERO, Range, equal, is_whole
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, differ, equal, is_whole
 from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import Query
@@ -42,9 +41,9 @@ class _WithRivals(OnFormula):
     """Rival s differs from the target at point s. Both are formulas in s, which is `letter`."""
 
     letter: str
-    target: Recipe
-    rivals: Recipe
-    points: Recipe
+    target: Definitions
+    rivals: Definitions
+    points: Definitions
 
     @abstractmethod
     def is_rival(self, s: Term) -> Formula:
@@ -64,7 +63,7 @@ class _WithRivals(OnFormula):
 
     def well_made(self, deadline: Deadline) -> Query:
         cls, letter = self.sized, self.letter
-        require(letter not in (*cls.sizes, *cls.shapes, "e", "pi"), "The letter is taken.")
+        require_letter(cls, letter)
         require_recipe(cls, self.points, cls.inputs, letter)
         for recipe in self.rivals, self.target:
             require_recipe(cls, recipe, cls.parameters, letter)

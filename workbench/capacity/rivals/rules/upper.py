@@ -5,32 +5,29 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from workbench.algebra.terms import number
 from workbench.capacity.count.rules import COUNT
 from workbench.capacity.count.rules.sized import FamilyCount, FromShatteredSet
-from workbench.capacity.growth_formulas.recipes import filled
 from workbench.capacity.premises import domain_size, for_all_sizes
-from workbench.capacity.rivals.rules.shared import (
-    CONSISTENT,
-    TEACHING,
-    OnFormula,
-    Recipe,
-    as_sized,
-    differ,
+from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING, OnFormula
+from workbench.capacity.sizes.definitions import (
+    Definitions,
+    filled,
     read_recipe,
+    require_recipe,
     written,
 )
-from workbench.capacity.sizes.facts import requirements
-from workbench.capacity.sizes.ranges import ONE, ZERO, at_least, total
+from workbench.capacity.sizes.ranges import ONE, ZERO, at_least, differ, total
 from workbench.capacity.sizes.reading import copied, formula_of, require_in_order, several
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, sized_example
 from workbench.capacity.vc.rules.sized.families import EveryTable
 from workbench.classes.kinds import SizedClass
+from workbench.classes.sizes import as_sized
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import listed, say
 from workbench.notation import tree
-from workbench.notation.parser import parse_term
 from workbench.notation.tree import Negative, Not
 from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
 from workbench.solver.answers import TooComplex
@@ -102,26 +99,19 @@ class Lesson(OnFormula):
 
     name = "rivals/lesson"
     reason = "A few points, chosen from the target's parameters, single it out."
-    points: tuple[Recipe, ...]
+    points: tuple[Definitions, ...]
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         logic, label = several(cls, points=1, hypotheses=2), formula_of(cls)
         for recipe in self.points:
-            require(sorted(x.stem for x in recipe) == sorted(cls.inputs), "A value is missing.")
-            for x in recipe:
-                own = {*x.indices} - {*cls.sizes, *cls.shapes}
-                require(len(own) == len(x.indices) == len(cls.shapes[x.stem]), "An index is wrong.")
-                is_own = {*tree.names(x.value)} <= {*cls.sizes, *cls.parameters, *own}
-                require(is_own and not any(requirements(x.value)), "A value is not allowed.")
+            require_recipe(cls, recipe, cls.inputs, *cls.parameters)
             point = [replace(x, value=copied(x.value, cls, 0, 0)) for x in recipe]
             labels = (copied(filled(label, *point), cls, 0, n) for n in (0, 1))
             inside = (filled(clause, *point) for clause in cls.input_domain)
             logic.assume(Not(tree.joined("and", (*inside, differ(*labels)))))
         logic.assume(differ(*(copied(label, cls, 0, n) for n in (0, 1))))
         query = logic.refutation("Hypotheses that agree on these points agree on all.", deadline)
-        return ForEverySize(
-            cls, TEACHING, upper=parse_term(str(len(self.points))), queries=(query,)
-        )
+        return ForEverySize(cls, TEACHING, upper=number(len(self.points)), queries=(query,))
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         text = say(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from workbench.capacity.rules.recipe import Definition, Recipe
+from workbench.capacity.rules.recipe import Recipe
+from workbench.capacity.sizes.definitions import Definition
 from workbench.capacity.sizes.logic import Logic
 from workbench.capacity.sizes.ranges import ONE, ZERO, Range, equal
 from workbench.capacity.sizes.reading import formula_of, member, require_in_order

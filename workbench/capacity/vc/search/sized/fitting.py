@@ -11,7 +11,7 @@ from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import add, multiply, number, replaced
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, ZERO, equal, is_met
+from workbench.capacity.sizes.ranges import ONE, ZERO, differ, equal, is_met
 from workbench.capacity.sizes.reading import formula_of, member
 from workbench.capacity.sizes.statement import Sizes
 from workbench.capacity.vc.rules.sized.construction import Construction
@@ -71,7 +71,7 @@ def _by_solving(
     logic = Logic([*bits, *indices, *layout.unknowns])
     quarters = {name: Operation("/", Name(name), number(4)) for name in layout.unknowns}
     is_positive = equal(member(rule.label, rule.over), ONE)
-    works = tree.Not(tree.Connective("xor", (rule.filled(formula_of(rule.sized)), is_positive)))
+    works = tree.Not(differ(rule.filled(formula_of(rule.sized)), is_positive))
     goal = _whole_indices(joined("and", (rule.allowed(rule.parameters), works)))
 
     def require(n: int, trial: Trial) -> None:

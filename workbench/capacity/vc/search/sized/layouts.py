@@ -11,8 +11,8 @@ from itertools import combinations, count, product
 
 from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import number
-from workbench.capacity.rules.recipe import Definition
 from workbench.capacity.sizes import ranges
+from workbench.capacity.sizes.definitions import Definition, Definitions
 from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, Range, Ranges, equal, total
 from workbench.capacity.sizes.reading import formula_of, listed_values
 from workbench.capacity.vc.rules.sized.construction import Construction
@@ -131,7 +131,7 @@ class Layouts:
         x = _if(Comparison("<=", self.i, self.j), 1, 0) if self.vectors else self.j
         return self._layout((Range(self.j.name, low, high),), [x], high, lambda i: [self._y(i)])
 
-    def _points(self, values: Sequence[Term]) -> tuple[Definition, ...]:
+    def _points(self, values: Sequence[Term]) -> Definitions:
         """The last value serves for any further inputs. Beside a vector, a lone input is 0."""
         return tuple(
             Definition(stem, (self.i.name,), values[0])

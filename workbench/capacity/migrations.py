@@ -1,4 +1,4 @@
-"""Version 1 certificates, rewritten as the steps of today's. Nothing here is trusted."""
+"""Older certificates, rewritten as the steps of today's. Nothing here is trusted."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from workbench.errors import InputError
 from workbench.proof import certificates
 from workbench.proof.kernel import Rejected, require
 
-FORMAT = "workbench-vc-certificate"
+FORMAT = "workbench-vc-certificate"  # of version 1
 # These rules take their bound as evidence. The others work it out.
 EXHAUSTIVE = (
     "orders",
@@ -18,12 +18,29 @@ EXHAUSTIVE = (
     "sorted-points",
     "finite-search",
 )
+# One rule now serves both for one size and for every size.
+RENAMED = {
+    "littlestone/halving-at-every-size": "littlestone/halving",
+    "littlestone/shattered-at-every-size": "littlestone/shattered",
+}
 
 
 def migrated(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    """Any other file is returned as it is."""
-    if data.get("format") != FORMAT:
-        return data
+    if data.get("format") == FORMAT:
+        return _from_version1(data, name)
+    if isinstance(steps := data.get("steps"), list):
+        return {**data, "steps": list(map(_renamed, steps))}
+    return data
+
+
+def _renamed(step: Any) -> Any:
+    match step:
+        case {"rule": str(rule)} if rule in RENAMED:
+            return step | {"rule": RENAMED[rule]}
+    return step
+
+
+def _from_version1(data: Mapping[str, Any], name: str) -> Mapping[str, Any]:
     if data.get("version") != 1:
         raise InputError(f"{name} is in the format of version 1, but gives another version.")
     require("lower" in data and "upper" in data, "It states no bounds.")
