@@ -1,6 +1,11 @@
-"""An upper bound from going through every set of points."""
+"""An upper bound from going through every set of points.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+column   the functions that are positive at one point, as a bitmask over the table's rows
+cell     the functions that give one labelling to the points chosen so far
+goal     the number of labellings sought
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -9,12 +14,15 @@ from workbench.capacity.vc.rules.finite.upper import FiniteBound, table_of
 from workbench.capacity.vc.rules.upper import example
 from workbench.classes.bitmasks import from_matrix
 from workbench.classes.kinds import FiniteClass
+from workbench.classes.table import Table
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import plural
 from workbench.proof.kernel import require
 
 Symmetry = tuple[int, ...]  # where each point goes
+# It yields the work that it has done, so that two can take turns, and returns the points' numbers.
+Search = Generator[int, None, list[int] | None]
 LARGEST_SEARCHED = 200
 
 
@@ -77,26 +85,48 @@ def _require_none(
         require(sorted(images) == points, "A symmetry is not a rearrangement of the points.")
         moved = from_matrix(matrix[:, list(images)])
         require(table.rows.keys() == set(moved), "A symmetry changes the class.")
-    positive = from_matrix(matrix.T)
+    search = Columns(table).exhaust(size, goal, symmetries)
+    try:
+        while True:
+            next(search)
+            deadline.check()
+    except StopIteration as end:
+        require(end.value is None, f"Some {size} points have {goal:,} labellings.")
 
-    def explore(cells: list[int], free: list[int], wanted: int, fixing: Sequence[Symmetry]) -> None:
-        """A cell holds the functions that agree on the points chosen, which `fixing` all fix."""
-        deadline.check()
-        if wanted == 0:
-            require(len(cells) < goal, f"Some {size} points have {len(cells):,} labellings.")
-            return
-        can_reach = _can_reach(cells, 2 ** (wanted - 1), goal)
-        free = [point for point in free if can_reach(positive[point])]
-        while len(free) >= wanted:
-            point, *others = free
-            halves = [cell & side for cell in cells for side in (positive[point], ~positive[point])]
-            finer = sorted(filter(None, halves), key=int.bit_count)
-            explore(finer, others, wanted - 1, [s for s in fixing if s[point] == point])
-            # A set that holds an image of this point is the image of a set just covered.
-            covered = _orbit(point, fixing)
-            free = [other for other in others if other not in covered]
 
-    explore([2 ** len(table.rows) - 1], points, size, symmetries)
+class Columns:
+    def __init__(self, table: Table) -> None:
+        self.columns, self.everything = from_matrix(table.matrix().T), 2 ** len(table.rows) - 1
+
+    def split(self, cells: list[int], point: int) -> list[int]:
+        column = self.columns[point]
+        halves = (half for cell in cells for half in (cell & column, cell & ~column) if half)
+        return sorted(halves, key=int.bit_count)
+
+    def exhaust(self, size: int, goal: int, symmetries: Sequence[Symmetry]) -> Search:
+        """Returns None only if no `size` points have `goal` labellings."""
+
+        def extend(
+            cells: list[int], free: list[int], wanted: int, fixing: Sequence[Symmetry]
+        ) -> Search:
+            """The symmetries in `fixing` fix all the points chosen."""
+            if wanted == 0:
+                return [] if len(cells) >= goal else None
+            yield len(free) * (1 + len(cells) // 4)
+            can_reach = _can_reach(cells, 2 ** (wanted - 1), goal)
+            free = [point for point in free if can_reach(self.columns[point])]
+            while len(free) >= wanted:
+                point, *others = free
+                still = [images for images in fixing if images[point] == point]
+                rest = yield from extend(self.split(cells, point), others, wanted - 1, still)
+                if rest is not None:
+                    return [point, *rest]
+                # A set that holds an image of this point is the image of a set just covered.
+                covered = _orbit(point, fixing)
+                free = [other for other in others if other not in covered]
+            return None
+
+        return extend([self.everything], list(range(len(self.columns))), size, symmetries)
 
 
 def _can_reach(cells: list[int], most: int, goal: int) -> Callable[[int], bool]:

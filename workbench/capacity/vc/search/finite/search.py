@@ -17,14 +17,19 @@ from workbench.capacity.vc.rules.finite.projections import (
     can_project,
     shattered_points,
 )
-from workbench.capacity.vc.rules.finite.subsets import LARGEST_SEARCHED, AllSubsets
+from workbench.capacity.vc.rules.finite.subsets import (
+    LARGEST_SEARCHED,
+    AllSubsets,
+    Columns,
+    Search,
+    Symmetry,
+)
 from workbench.capacity.vc.rules.finite.upper import FewPoints
 from workbench.capacity.vc.rules.sauer import Sauer
 from workbench.capacity.vc.search.finite import arguments
 from workbench.capacity.vc.search.finite.building import construction
+from workbench.capacity.vc.search.finite.climbing import climb
 from workbench.capacity.vc.search.finite.neighbourhoods import around_centres, wander
-from workbench.capacity.vc.search.finite.subsets import Columns, Search
-from workbench.classes.bitmasks import from_matrix
 from workbench.classes.families.base import Family
 from workbench.classes.families.counts import counting
 from workbench.classes.kinds import MOST_LABELLINGS, FiniteClass, FinitePoint, TooMany, Witness
@@ -96,15 +101,15 @@ class _Pincer(ABC):
 class _Tabulated:
     def __init__(self, cls: FiniteClass, table: Table, deadline: Deadline) -> None:
         self.cls, self.table, self.deadline = cls, table, deadline
-        self.columns = Columns(from_matrix(table.matrix().T), len(table.rows))
+        self.columns = Columns(table)
         self.rng = Random(0)
         self._has_projected = False
 
     @cached_property
-    def symmetries(self) -> list[list[int]]:
+    def symmetries(self) -> tuple[Symmetry, ...]:
         from workbench.capacity.vc.search.finite.symmetries import symmetries
 
-        return symmetries(self.table, self.deadline)
+        return tuple(map(tuple, symmetries(self.table, self.deadline)))
 
     def exhaust(self, size: int, goal: int) -> Search:
         return (yield from self.columns.exhaust(size, goal, self.symmetries))
@@ -128,14 +133,14 @@ class _Tabulated:
 
     def climb(self, start: Sequence[FinitePoint], size: int, goal: int) -> Search:
         numbers = list(dict.fromkeys(self.table.points.index(tuple(point)) for point in start))
-        return self.columns.climb(numbers, size, goal, self.rng)
+        return climb(self.columns, numbers, size, goal, self.rng)
 
     def witness(self, numbers: list[int]) -> Witness:
         points = [self.table.points[i] for i in sorted(numbers)]
         return witness(self.cls, points, self.deadline)
 
     def bound(self, value: int, m: int | None = None) -> AllSubsets:
-        return AllSubsets(self.cls, value, tuple(map(tuple, self.symmetries)), m=m)
+        return AllSubsets(self.cls, value, self.symmetries, m=m)
 
     def race(self, climbing: Search, exhausting: Search) -> tuple[Search, list[int] | None]:
         """The search that ends first, and its answer. The other can go on later."""
