@@ -9,6 +9,7 @@ figures/          pictures of labelled points
 labellings/       the labellings of given points
 lines/            a class along a line of inputs
 sizes/            formulas and statements for every size at once
+arguments         the words of arguments that serve both one size and every size
 rules/            the rules that several measures share
 measure/          brackets, claims, sweeps and output, for any measure
 vc/               the VC dimension

@@ -5,14 +5,14 @@ from contextlib import suppress
 from typing import Any
 
 from workbench.algebra.terms import number
-from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, folded
+from workbench.capacity.arguments import counted
+from workbench.capacity.sizes.ranges import TWO, ZERO, folded
 from workbench.capacity.sizes.reading import require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
 from workbench.capacity.statements import VC, Capacity
 from workbench.capacity.vc.rules.sized.counting import Choices
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import AnyClass, SizedClass
-from workbench.classes.wording import formula
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.notation.tree import INFINITY, Call, Number, Operation, Term, rewrite, walk
@@ -48,8 +48,7 @@ def as_concluded(known: ForEverySize) -> Any:
 
 def shatters(dimension: Proof[Any]) -> Text:
     least = for_all_sizes(dimension, VC).lower
-    points = formula(least), " point" if least == ONE else " points"
-    sets = "sets of every size" if least == INFINITY else points
+    sets = "sets of every size" if least == INFINITY else counted(least, "point")
     return "The class shatters ", sets, ", as `vc` shows. "
 
 

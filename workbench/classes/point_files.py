@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from workbench.classes.kinds import Point
 from workbench.classes.points import (
-    Point,
     are_bit_strings,
     bits,
     coordinate,

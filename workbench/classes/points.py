@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from workbench.algebra.numbers.constants import constant
+from workbench.classes.kinds import Point
 from workbench.errors import InputError
 from workbench.notation.cells import (
     PLAIN_NUMBER,
@@ -18,8 +19,6 @@ from workbench.notation.from_latex import is_latex
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import Number, Term, names
 from workbench.notation.words import Source, plain_characters, shortened, split_outside
-
-Point = tuple[Term, ...]
 
 _PUNCTUATION = str.maketrans("，；（）［］⟨⟩−–", ",;()[]()--")
 _PROSE = re.compile(

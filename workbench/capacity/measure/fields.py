@@ -1,4 +1,4 @@
-"""Classes, points and bounds as JSON: a number where a double holds it, and text otherwise."""
+"""Classes, points, bounds and proofs as JSON. A number that no double holds is given as text."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,7 +10,10 @@ from workbench.classes.bitmasks import flags_of
 from workbench.classes.kinds import FormulaClass, Hypothesis, HypothesisClass, Labelling, Point
 from workbench.classes.table import TableClass
 from workbench.document.result import LARGEST_EXACT, json_whole
+from workbench.errors import InputError
 from workbench.notation.tree import Number, Term
+from workbench.proof.certificates import write_certificate
+from workbench.proof.kernel import Proof
 
 
 def reading_fields(cls: HypothesisClass) -> dict[str, Any]:
@@ -49,3 +52,9 @@ def json_hypothesis(hypothesis: Hypothesis) -> Any:
     if isinstance(hypothesis, str):
         return hypothesis
     return {name: json_number(term) for name, term in hypothesis.items()}
+
+
+def certificate_of(proof: Proof[Any] | None) -> bytes:
+    if proof is None:
+        raise InputError("Nothing was proved, so there is no certificate to save.")
+    return write_certificate(proof)

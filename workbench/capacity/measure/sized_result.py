@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.capacity.measure.claims import Verdict, claim_status, split_claim
+from workbench.capacity.measure.fields import certificate_of
 from workbench.capacity.measure.settling import AtOneSize, Failure, Settling, SizedClaim
 from workbench.capacity.measure.wording import grounds_table
 from workbench.capacity.rules.joining import Together
@@ -23,7 +24,6 @@ from workbench.errors import InputError, TimeUp
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_text
 from workbench.notation.tree import INFINITY, Call, Negative, names
-from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof
 
 BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
@@ -72,12 +72,13 @@ class EverySizeResult(Result):
     def status(self) -> Status:
         return claim_status(self.verdict, self.value is not None)
 
-    def certificate(self) -> bytes:
+    @property
+    def _main_proof(self) -> Proof[ForEverySize] | None:
         """Of the claim if that was proved, and otherwise of the bounds."""
-        proof = self.outcome if isinstance(self.outcome, Proof) else self.proof
-        if proof is None:
-            raise InputError("Nothing was proved, so there is no certificate to save.")
-        return write_certificate(proof)
+        return self.outcome if isinstance(self.outcome, Proof) else self.proof
+
+    def certificate(self) -> bytes:
+        return certificate_of(self._main_proof)
 
     def to_json(self) -> dict[str, Any]:
         cls = self.known.cls
@@ -114,7 +115,7 @@ class EverySizeResult(Result):
 
     def blocks(self) -> tuple[Block, ...]:
         """The answer, each argument, and what they rest on."""
-        proof = self.outcome if isinstance(self.outcome, Proof) else self.proof
+        proof = self._main_proof
         grounds = (Heading("What this rests on"), grounds_table(proof)) if proof else ()
         return (
             self.answer_block(),

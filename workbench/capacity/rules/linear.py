@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from workbench.capacity.arguments import convex_position, dependent_features, ranges_text
 from workbench.capacity.reading.conjunctions import SWAP
 from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.features import Features, Reader, rank
@@ -53,30 +54,13 @@ class FewFeatures(SizedRule):
 
     def _words(self, span: list[Features]) -> tuple[Block, ...]:
         is_equation = _comparison(formula_of(self.sized)).relation in ("==", "!=")
-        size = formula(total([rank(span), ONE]))
-        dependent = say(
+        opening = say(
             "Multiply the formula out. A hypothesis then asks {question} a function $q$, which is "
-            "a fixed function plus a weighted sum of {count} features: {features}. Take any {size} "
-            "points. There are more of them than features, so their feature vectors are linearly "
-            "dependent: some combination of them, with coefficients $lambda_j$ not all 0, is zero. "
-            "The same combination of the values of $q$ at the points is then one number $K$, "
-            "whatever the hypothesis.",
+            "a fixed function plus a weighted sum of features.",
             question="whether there is a zero of" if is_equation else "for the sign of",
-            count=formula(rank(span)),
-            features=features_text(span),
-            size=size,
         )
-        labels = (
-            "If $K != 0$, then $q$ cannot be 0 at all the points. If $K = 0$, it cannot be 0 at "
-            "all but one point with $lambda_j != 0$."
-            if is_equation
-            else "Label the points with $lambda_j > 0$ one way and the rest the other. There are "
-            "two ways to do so. One makes the combination at least 0, the other makes it at most "
-            "0, and in one of them it is not 0. So it cannot be $K$ in both."
-        )
-        return Paragraph(dependent), Paragraph(
-            (say(labels), " So no ", size, " points are shattered.")
-        )
+        rest = dependent_features(rank(span), features_text(span), is_equation, has_fixed=True)
+        return Paragraph(opening), *rest
 
 
 class IndependentFunctions(SizedRule):
@@ -191,34 +175,15 @@ class Alternation(SizedRule):
             raise NotApplicable
         queries = require_in_order(cls, [(sides,), *(each.ranges for each in axes)], deadline)
         most = total([product([TWO, sides.length]), ONE])
-        text = say(
-            "In the plane of {axes}, a hypothesis is an intersection of {sides} half-planes, so it "
-            "is convex. Take any {size} points. If one lies in the convex hull of the others, it "
-            "cannot be the only negative point. Otherwise they are the corners of a convex "
-            "polygon: label them alternately round it. A half-plane that keeps every positive "
-            "corner cuts off at most one negative corner, and there are {negative} of those.",
-            axes=features_text(axes),
-            sides=formula(sides.length),
-            size=formula(total([most, ONE])),
-            negative=formula(total([sides.length, ONE])),
-        )
+        text = convex_position(features_text(axes), sides.length)
         return ForEverySize(cls, upper=most, queries=queries, account=told((SWAP * is_union, text)))
 
 
 def features_text(span: Sequence[Features]) -> Text:
-    def text(each: Features) -> Text:
-        ranges = (
-            say(
-                "{index} from {low} to {high}",
-                index=formula(Name(r.index)),
-                low=formula(r.low),
-                high=formula(r.high),
-            )
-            for r in each.ranges
-        )
-        return formula(each.feature), (" (for ", listed(ranges), ")") if each.ranges else ""
-
-    return listed(map(text, span))
+    return listed(
+        (formula(each.feature), (" (for ", ranges_text(each.ranges), ")") if each.ranges else "")
+        for each in span
+    )
 
 
 def _comparison(node: Formula) -> Comparison:

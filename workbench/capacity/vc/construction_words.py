@@ -1,15 +1,16 @@
 """A construction as a textbook gives it: take these points; given labels, put these parameters."""
 
+from workbench.capacity.arguments import ranges_text
 from workbench.capacity.rules.recipe import Recipe
 from workbench.capacity.sizes.comparing import Sampled
-from workbench.capacity.sizes.ranges import ONE, ZERO, Ranges, equal
+from workbench.capacity.sizes.ranges import ONE, ZERO, equal
 from workbench.capacity.sizes.reading import member
 from workbench.capacity.sizes.statement import ForEverySize, sizes_text
 from workbench.capacity.vc.trial import Trial
 from workbench.classes.wording import formula, labels_text, points_text, values_text
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Equation, Paragraph, Text
-from workbench.document.prose import listed, say
+from workbench.document.model import Block, Equation, Paragraph
+from workbench.document.prose import say
 from workbench.notation.tree import Call, Name, Piecewise, walk
 
 EXAMPLE_POINTS = range(3, 9)
@@ -42,13 +43,6 @@ def construction_given(rule: Recipe) -> tuple[Block, ...]:
         *(Equation(formula(each.equation)) for each in rule.points),
         Paragraph(parameters),
         *(Equation(formula(each.equation)) for each in rule.parameters),
-    )
-
-
-def ranges_text(ranges: Ranges) -> Text:
-    return listed(
-        (formula(Name(each.index)), " from ", formula(each.low), " to ", formula(each.high))
-        for each in ranges
     )
 
 

@@ -14,7 +14,12 @@ from typing import Any
 from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import number
-from workbench.capacity.measure.fields import json_hypothesis, json_labels, json_points
+from workbench.capacity.measure.fields import (
+    certificate_of,
+    json_hypothesis,
+    json_labels,
+    json_points,
+)
 from workbench.capacity.race import portion
 from workbench.capacity.sizes.comparing import QUERY_SECONDS, Sampled, share
 from workbench.capacity.sizes.ranges import at_least
@@ -30,10 +35,9 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Strong, Text
 from workbench.document.prose import say
 from workbench.document.result import Result, Status
-from workbench.errors import InputError, TimeUp
+from workbench.errors import TimeUp
 from workbench.notation.printing import to_text
 from workbench.notation.tree import names
-from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof, Rejected
 from workbench.solver.answers import Answer, TooComplex
 
@@ -85,9 +89,7 @@ class OwnProofResult(Result):
         return Status.of(self.valid)
 
     def certificate(self) -> bytes:
-        if self.proof is None:
-            raise InputError("Nothing was proved, so there is no certificate to save.")
-        return write_certificate(self.proof)
+        return certificate_of(self.proof)
 
     def to_json(self) -> dict[str, Any]:
         return {

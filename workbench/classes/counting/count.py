@@ -105,18 +105,9 @@ def whole_value(term: Term) -> int | None:
 
 def logarithm(term: Term) -> float:
     """Of a count, however large."""
-    if (value := whole_value(term)) is not None:
-        return math.log(value)
-    match term:
-        case Operation("^", base, exponent):
-            return math.exp(logarithm(exponent)) * logarithm(base)
-        case Operation("*", left, right):
-            return logarithm(left) + logarithm(right)
-        case Operation("+", left, right):
-            return max(logarithm(left), logarithm(right))
-        case Call("factorial", (argument,)):
-            return math.lgamma(math.exp(logarithm(argument)) + 1)
-    raise ValueError(f"{term} is not a count.")
+    from workbench.algebra.numbers.evaluation import as_float
+
+    return as_float(Call("ln", (term,)))
 
 
 def definitions(rule: Counting) -> dict[str, Amount]:

@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.evaluation import PRECISIONS, ball, is_true, sign
+from workbench.algebra.terms import ONE, ZERO
 from workbench.capacity.labellings.records import Constant, Values
 from workbench.capacity.reading.products import InProduct, T, in_product
 from workbench.capacity.statements import VC, Capacity, ClassRule
@@ -35,7 +36,6 @@ from workbench.solver.expansion import expand
 from workbench.solver.polynomial import Polynomial, Symbol
 from workbench.solver.queries import satisfy
 
-ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 MAX_BASE = 1024
 FAR = Fraction(10**6)
 

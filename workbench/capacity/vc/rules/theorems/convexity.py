@@ -2,8 +2,11 @@
 
 from functools import partial
 
+from workbench.algebra.terms import number
+from workbench.capacity.arguments import convex_position
 from workbench.capacity.reading.conjunctions import SWAP, conjunctions
 from workbench.capacity.reading.view import NotApplicable, View
+from workbench.capacity.statements import told
 from workbench.capacity.vc.rules.theorems.theorem import Theorem
 from workbench.capacity.vc.rules.upper import Bound
 from workbench.classes.wording import abridged, feature
@@ -18,24 +21,8 @@ class ConvexPosition(Theorem):
 
     def dimension(self, view: View) -> Bound:
         axes, sides, complement = _polytopes(view, 2)
-        value = 2 * sides + 1
-        return Bound(value, partial(self._words, axes, sides, complement, value + 1))
-
-    @staticmethod
-    def _words(axes: Text, sides: int, complement: bool, size: int) -> tuple[Block, ...]:
-        text = say(
-            "In the plane of {axes}, a hypothesis is an intersection of at most {sides}, so it "
-            "is convex. Take any {size} points. If one lies in the convex hull of the others, it "
-            "cannot be the only negative point. Otherwise they are the corners of a convex "
-            "polygon: label them alternately round it. A half-plane cuts off a run of "
-            "neighbouring corners, so one that keeps every positive corner cuts off at most one "
-            "negative corner. There are {negatives} of those, one too many.",
-            axes=axes,
-            sides=plural(sides, "half-plane"),
-            size=size,
-            negatives=size // 2,
-        )
-        return (Paragraph((SWAP * complement, text)),)
+        text = convex_position(axes, number(sides))
+        return Bound(2 * sides + 1, told((SWAP * complement, text)))
 
 
 class FourColours(Theorem):

@@ -3,6 +3,8 @@
 from functools import partial, reduce
 from typing import ClassVar
 
+from workbench.algebra.terms import number
+from workbench.capacity.arguments import dependent_features
 from workbench.capacity.counts import sauer
 from workbench.capacity.reading.lifted import ONE, Lifted, lift
 from workbench.capacity.reading.view import NotApplicable, View
@@ -10,7 +12,7 @@ from workbench.capacity.vc.rules.theorems.theorem import Theorem
 from workbench.capacity.vc.rules.upper import Bound
 from workbench.classes.wording import abridged, feature, formula, short
 from workbench.document.model import Block, Equation, Math, Paragraph
-from workbench.document.prose import maths, plural, say
+from workbench.document.prose import maths, say
 from workbench.notation.tree import Comparison, Name, Operation, Term
 from workbench.solver.conditions import Atom, Condition, Gate
 from workbench.solver.polynomial import Polynomial, basis
@@ -105,7 +107,6 @@ class Product(Lifting):
 
 
 def _dependent(lifting: Lifted, size: int, before: str = "") -> tuple[Block, ...]:
-    rank = len(lifting.features)
     if size == 1:
         return (Paragraph("No choice of parameters changes the label of any point."),)
     sum_ = _combination(lifting)
@@ -135,45 +136,9 @@ def _dependent(lifting: Lifted, size: int, before: str = "") -> tuple[Block, ...
             size=size,
         )
         return Paragraph(opening), Equation(sum_), Paragraph(proper)
-    dependent = say(
-        "The weights multiply {count}: {features}. Take any {more} points. Their feature vectors "
-        "are {more} vectors in {space}, so some combination of them, with coefficients "
-        "$lambda_i$ not all 0, is zero. The same combination of the values $q_i$ at the points "
-        "is then {same}:",
-        count=plural(rank, "feature"),
-        features=abridged(map(feature, lifting.features)),
-        more=rank + 1,
-        space=plural(rank, "dimension"),
-        same=say(
-            "a number $K$ that does not depend on the hypothesis"
-            if lifting.fixed.terms
-            else "zero for every hypothesis"
-        ),
-    )
-    total_ = "K" if lifting.fixed.terms else "0"
-    return (
-        Paragraph((before, opening)),
-        Equation(sum_),
-        Paragraph(dependent),
-        Equation(maths(f"sum(lambda_i*q_i, i, 1, {rank + 1}) = {total_}")),
-        Paragraph((say(_contradiction(lifting)), f" So no {rank + 1} points are shattered.")),
-    )
-
-
-def _contradiction(lifting: Lifted) -> str:
-    lone = "$q$ cannot vanish at all the points but one with $lambda_i != 0$."
-    if lifting.is_equation:
-        return (
-            f"If $K != 0$, then $q$ cannot vanish at all the points. If $K = 0$, {lone}"
-            if lifting.fixed.terms
-            else f"Hence {lone}"
-        )
-    return (
-        "Label the points with $lambda_i > 0$ one way and those with $lambda_i < 0$ the other. "
-        "There are two ways to do so. One makes every term at least 0, the other makes every "
-        "term at most 0, and in one of them some term is not 0. "
-        + ("The sum cannot be $K$ in both." if lifting.fixed.terms else "That one cannot sum to 0.")
-    )
+    rank, features = number(len(lifting.features)), abridged(map(feature, lifting.features))
+    rest = dependent_features(rank, features, lifting.is_equation, bool(lifting.fixed.terms))
+    return Paragraph((before, opening)), Equation(sum_), *rest
 
 
 def _combination(lifting: Lifted) -> Math:
