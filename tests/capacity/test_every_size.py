@@ -232,3 +232,21 @@ def test_a_mutated_construction_is_rejected_unless_it_still_works(name):
             trials = (Trial(mutant, dict.fromkeys(rule.cls.sizes, size)) for size in (1, 2, 4))
             assert not any(trial.fault(Deadline()) for trial in trials)
     assert rejected > 3
+
+
+@pytest.mark.parametrize(
+    ("command", "words", "unwanted"),
+    [
+        ("vc", "decision-trees n=n", ["min(n, n)"]),
+        ("vc", "sparse-halfspaces dim=d k=1", ["1 − 1", "w₁, …, w₁", "for every d with"]),
+        ("growth", "symmetric-functions n=n m=k", ["(if k ≥"]),
+    ],
+)
+def test_a_page_leaves_out_what_says_nothing(command, words, unwanted):
+    page = " ".join(repr(getattr(workbench, command)(*words.split())).split())
+    assert [text for text in unwanted if text in page] == []
+
+
+def test_the_halving_argument_is_given_once():
+    page = " ".join(repr(workbench.littlestone("parities", n="n")).split())
+    assert page.count("The halving learner keeps") == 1

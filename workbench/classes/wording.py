@@ -1,11 +1,13 @@
 """How a class was read, and how its points and hypotheses are written."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
-from typing import cast
+from itertools import filterfalse, islice
+from typing import Any, cast
 
 from workbench.algebra.numbers.arithmetic import Unsettled
+from workbench.algebra.numbers.constants import constant
 from workbench.algebra.numbers.evaluation import is_true
 from workbench.algebra.numbers.rounding import Rounding, value_of
 from workbench.algebra.terms import swapped
@@ -25,6 +27,7 @@ from workbench.document.model import Block, Callout, Equation, Math, Paragraph, 
 from workbench.document.prose import listed, plural, say
 from workbench.notation.printing import to_latex, to_unicode
 from workbench.notation.tree import (
+    Binder,
     Call,
     Comparison,
     Connective,
@@ -33,9 +36,11 @@ from workbench.notation.tree import (
     Node,
     Number,
     Operation,
+    Quantifier,
     Term,
     map_children,
     names,
+    rewrite,
     substitute,
     walk,
 )
@@ -51,7 +56,17 @@ TERMS_SHOWN = 12
 
 def formula(node: Node) -> Math:
     """In a class, H is a name like any other."""
+    node = rewrite(node, _plainer)
     return Math(to_latex(node, cardinality=False), to_unicode(node, cardinality=False))
+
+
+def _plainer(node: Any) -> Any:
+    """Without what fixing or tying the sizes leaves behind: min(n, n), or a range up to 2 - 1."""
+    if isinstance(node, Call) and node.function == "min" and len({*node.arguments}) == 1:
+        return node.arguments[0]
+    if isinstance(node, Binder) and (high := constant(node.high)) is not None and high >= 0:
+        return replace(node, high=Number(high))
+    return node
 
 
 def feature(polynomial: Polynomial) -> Math:
@@ -128,13 +143,22 @@ def _sized_blocks(cls: SizedClass) -> tuple[Block, ...]:
     if cls.formula is None:
         return (Paragraph((f"The class is {cls.name}. ", *point, "Here ", sizes)),)
     parameters = abridged(_members(stem, cls.shapes[stem]) for stem in cls.parameters)
-    limits = _limits(cls.parameter_domain) or ", over all the real numbers"
+    limits = (
+        _limits([*filterfalse(_is_vacuous, cls.parameter_domain)]) or ", over all the real numbers"
+    )
     choice = ("A hypothesis gives values to ", parameters, limits, ". ") if cls.parameters else ()
     return (
         Paragraph("A hypothesis is positive where"),
         Equation(formula(cls.formula)),
         Paragraph((*point, *choice, "Here ", sizes)),
     )
+
+
+def _is_vacuous(clause: Node) -> bool:
+    """With k=1, a clause on each of the first k - 1 members is on none."""
+    if not isinstance(clause, Quantifier) or clause.operator != "all":
+        return False
+    return (constant(Operation("-", clause.high, clause.low)) or 0) < 0
 
 
 def strongest(facts: Sequence[Node]) -> list[Node]:
@@ -155,7 +179,7 @@ def _members(stem: str, shape: Sequence[tuple[Term, Term]]) -> Text:
     if not shape:
         return formula(Name(stem))
     first, last = (formula(Indexed(stem, ends)) for ends in zip(*shape, strict=True))
-    return first, ", …, ", last
+    return first if first == last else (first, ", …, ", last)
 
 
 def _limits(clauses: Sequence[Node]) -> Text:

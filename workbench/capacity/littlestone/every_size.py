@@ -50,7 +50,11 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
             Paragraph(("Its number of mistakes, in the worst case, is ", most, ".")),
         )
         blocks += [Paragraph(NO_BETTER)] * (not below and lower != ZERO)
-        blocks += [block for each in below + above for block in each.rule.show(each.conclusion)]
+        for argument in (each.rule.show(each.conclusion) for each in below + above):
+            is_given = all(block in result.argument_blocks() for block in argument)
+            blocks += (
+                [Paragraph("The upper bound is the one proved above.")] if is_given else argument
+            )
         fields[name] = {"lower": to_text(lower), "upper": upper and to_text(upper)}
     blocks += (Heading("Guessing", 2), Paragraph(COIN_FLIPS)) if blocks else ()
     result = result.adding(learners=fields)

@@ -140,10 +140,14 @@ class EverySizeResult(Result):
         blocks: list[Block] = []
         if self.proof and not rules:
             return self.proof.rule.show(self.known)
-        for part in rules[0].parts if rules else ():
+        parts = rules[0].parts if rules else ()
+        best = next((p for p in parts if p.conclusion.lower == self.known.lower), None)
+        for part in parts:
             known = part.conclusion
+            if best not in (None, part) and known.upper:  # Its lower bound is not used.
+                known = replace(known, lower=ZERO)
             title = ("Exactly ", known.bounds()) if known.lower == known.upper else known.bounds()
-            blocks += Heading(_capitalised(title)), *part.rule.show(known)
+            blocks += Heading(_capitalised(title)), *part.rule.show(part.conclusion)
         cases = {
             tuple(sizes.items()): (
                 sizes_text(sizes),

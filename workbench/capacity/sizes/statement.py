@@ -22,6 +22,7 @@ from workbench.notation.printing import to_text
 from workbench.notation.tree import (
     INFINITY,
     Binder,
+    Comparison,
     Formula,
     Name,
     Node,
@@ -81,7 +82,8 @@ class ForEverySize(AboutClass):
 
     def scope(self) -> Text:
         """That n ≥ 1 goes without saying only where nothing else is said of n, such as n ≥ 0."""
-        facts = self.given.facts
+        again = [Comparison("<=", ONE, Name(size)) for size in self.sizes]
+        facts = [fact for fact in self.given.facts if fact not in again]
         unsaid = [
             at_least(Name(size), ONE)
             for size in self.sizes

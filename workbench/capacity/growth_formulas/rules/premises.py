@@ -17,7 +17,7 @@ from workbench.capacity.statements import GROWTH, VC
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Equation, Paragraph
+from workbench.document.model import Block, Equation, Paragraph, Text
 from workbench.document.prose import say
 from workbench.notation.tree import INFINITY, Name, Operation
 from workbench.proof.kernel import Basis, Proof, Rule
@@ -27,7 +27,6 @@ from workbench.proof.kernel import Basis, Proof, Rule
 class BySauer(Reasoned[ForEverySize]):
     name, basis = "growth/sauer-sum", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
-    reason = "The VC dimension limits the labellings of any larger set."
     dimension: Proof[Any]
     m: str
 
@@ -37,10 +36,15 @@ class BySauer(Reasoned[ForEverySize]):
         most = sauer(m, whole_part(known.upper)) if known.upper else Operation("^", TWO, m)
         return ForEverySize(known.cls, GROWTH, ZERO, most, self.m, known.where)
 
+    def explain(self, conclusion: ForEverySize) -> Text:
+        if for_all_sizes(self.dimension, VC).upper is None:
+            return "Each point takes one of two labels."
+        return "The VC dimension limits the labellings of any larger set."
+
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         most = for_all_sizes(self.dimension, VC).upper
         if most is None or conclusion.upper is None:
-            return (Paragraph("Each point takes one of two labels."),)
+            return (Paragraph(self.explain(conclusion)),)
         text = say(
             "The VC dimension is at most {most}, as `vc` shows. By Sauer's lemma, {m} points have "
             "no more labellings than they have subsets of at most that size:",
