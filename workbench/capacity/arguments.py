@@ -1,6 +1,6 @@
 """The words of arguments that are made both at one size and for every size."""
 
-from workbench.algebra.terms import ONE, TWO
+from workbench.algebra.terms import ONE, TWO, subtract
 from workbench.capacity.sizes.ranges import Ranges, product, total
 from workbench.classes.wording import formula
 from workbench.document.model import Block, Equation, Paragraph, Text
@@ -26,6 +26,27 @@ def convex_position(axes: Text, sides: Term) -> Text:
         sides=counted(sides, "half-plane"),
         size=formula(total([product([TWO, sides]), TWO])),
         negatives=formula(total([sides, ONE])),
+    )
+
+
+def in_gaps(axis: Text, m: Term, changes: Term, last: bool | None = None) -> Text:
+    """Why few changes along a line allow few labellings. `last` is the label far to the right."""
+    free = (
+        "A labelling is fixed by its first label and by where it changes, which is in at most "
+        "{changes} of the {gaps} between the points."
+    )
+    known = (
+        f"Far to the right every hypothesis is {'positive' if last else 'negative'}. "
+        "A labelling is fixed by where it changes, which is after at most {changes} of the {m} "
+        "points."
+    )
+    return say(
+        "Put the points in order of {axis}. The label changes only where a comparison does. "
+        f"{free if last is None else known} So the number of labellings is at most",
+        axis=axis,
+        changes=formula(changes),
+        gaps=counted(subtract(m, ONE), "gap"),
+        m=formula(m),
     )
 
 

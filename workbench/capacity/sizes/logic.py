@@ -112,12 +112,8 @@ class Logic:
             case tree.Conditional(test, then, otherwise):
                 branches = self.formula(then, side), self.formula(otherwise, side)
                 return "(ite {} {} {})".format(self.formula(test, 0), *branches)
-            case tree.InSet(element, values):
-                return some(*(self.formula(equal(element, value), side) for value in values))
-            case tree.InRange(element, low, high):
-                whole = equal(element, Call("floor", (element,)))
-                tests = at_least(element, low), at_least(high, element), whole
-                return every(self.formula(test, side) for test in tests)
+            case tree.InSet() | tree.InRange():
+                return self.formula(tree.as_comparisons(formula), side)
         return self._quantifier(formula, side)
 
     def _quantifier(self, node: tree.Quantifier, side: int) -> str:

@@ -1,6 +1,7 @@
 """Index ranges with symbolic ends, and small tools for building formulas about them."""
 
 import contextlib
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -147,6 +148,14 @@ def rounded(way: str, term: Term, sizes: Mapping[str, int]) -> int | None:
         value = rational(Call(way, (term,)), exact(sizes))
         return None if value is None else int(value)
     return None
+
+
+def values_at(
+    term: Term | None, samples: Iterable[Mapping[str, int]], unknown: float = math.inf
+) -> list[float]:
+    """Rounded down. `unknown` stands in where there is no term, or it cannot be worked out."""
+    found = (term and rounded("floor", term, sizes) for sizes in samples)
+    return [value if isinstance(value, int) else unknown for value in found]
 
 
 def is_met(fact: Formula, sizes: Mapping[str, int]) -> bool | None:

@@ -1,16 +1,14 @@
 """The proofs that are worth keeping, judged by their values at some sizes."""
 
-import math
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
 
 from workbench.capacity.sizes.comparing import Sampled
-from workbench.capacity.sizes.ranges import rounded
+from workbench.capacity.sizes.ranges import values_at
 from workbench.capacity.sizes.statement import ForEverySize
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
-from workbench.notation.tree import Term
 from workbench.proof.kernel import Proof, Rejected, Rule
 
 RULE_SECONDS = 8.0
@@ -40,8 +38,8 @@ class Shortlist:
             self.deadline.check()
             with suppress(Rejected, TimeUp):
                 proof = Proof(rule, self.deadline.within(RULE_SECONDS))
-                ends = proof.conclusion.lower, proof.conclusion.upper
-                self._kept[proof] = self._values(ends[0]), self._values(ends[1])
+                known, small = proof.conclusion, self._sampled.small
+                self._kept[proof] = values_at(known.lower, small), values_at(known.upper, small)
                 if first_only or self.settled:
                     return
 
@@ -62,8 +60,3 @@ class Shortlist:
         ends = [self._kept[proof] for proof in proofs]
         lowers, uppers = (zip(*(end[side] for end in ends), strict=True) for side in (0, 1))
         return [*map(max, lowers)], [*map(min, uppers)]
-
-    def _values(self, term: Term | None) -> list[float]:
-        """Infinite where there is no bound, or where it is too large to work out."""
-        found = (term and rounded("floor", term, sizes) for sizes in self._sampled.small)
-        return [value if isinstance(value, int) else math.inf for value in found]

@@ -14,7 +14,7 @@ from math import prod
 from random import Random
 from typing import NamedTuple, NoReturn
 
-from workbench.classes.bitmasks import mask_of
+from workbench.classes.bitmasks import CONNECTIVES, mask_of
 from workbench.classes.kinds import FiniteClass, FinitePoint, require_room
 from workbench.deadline import Deadline
 from workbench.errors import InputError
@@ -132,18 +132,28 @@ class Sample:
 
     def terms(self, most: int, deadline: Deadline) -> dict[int, str]:
         """The labellings of terms of at most `most` literals, each with a shortest term."""
-        found = {self.everywhere: "true"}
+        return self.joins("and", self.literals, most, deadline)
+
+    def joins(
+        self, word: str, parts: Mapping[str, int], most: int, deadline: Deadline
+    ) -> dict[int, str]:
+        """The labellings of at most `most` parts joined by `word`, each with a shortest text."""
+        combine, found = CONNECTIVES[word], dict([self.empty(word)])
         frontier = list(found)
         for _ in range(most):
             known = len(found)
             for mask in frontier:
                 if self.is_complete(found, deadline):
                     return found
-                for literal, part in self.literals.items():
-                    if mask & part not in found:
-                        found[mask & part] = joined(found[mask], "and", literal)
+                for text, part in parts.items():
+                    if (new := combine(mask, part)) not in found:
+                        found[new] = joined(found[mask], word, text)
             frontier = list(found)[known:]
         return found
+
+    def empty(self, word: str) -> tuple[int, str]:
+        """What joining no parts gives."""
+        return (self.everywhere, "true") if word == "and" else (0, "false")
 
     def is_complete(self, found: Mapping[int, str], deadline: Deadline) -> bool:
         """Whether every labelling is there. Stops a listing that is out of time or room."""

@@ -24,12 +24,8 @@ class Closure(Family):
     def sample_part(self, rng: Random) -> str:
         return rng.choice(list(self.literals()))
 
-    def empty(self, sample: Sample) -> tuple[int, str]:
-        """The hypothesis with no parts."""
-        return (sample.everywhere, "true") if self.connective == "and" else (0, "false")
-
     def evaluate(self, hypothesis: str, sample: Sample) -> int:
-        mask, empty = self.empty(sample)
+        mask, empty = sample.empty(self.connective)
         for text in [] if hypothesis == empty else hypothesis.split(f" {self.connective} "):
             mask = CONNECTIVES[self.connective](mask, self.part(text, sample))
         return mask
@@ -37,7 +33,7 @@ class Closure(Family):
     def labellings(self, points: Sequence[FinitePoint], deadline: Deadline) -> Mapping[int, str]:
         sample = Sample(self, points)
         combine = CONNECTIVES[self.connective]
-        found = dict([self.empty(sample)])
+        found = dict([sample.empty(self.connective)])
         for part, text in reversed(list(self.parts(sample, deadline).items())):
             if sample.is_complete(found, deadline):
                 break
@@ -52,7 +48,7 @@ class Closure(Family):
         """Elimination: keep the parts that no example contradicts."""
         sample = Sample(self, points)
         combine = CONNECTIVES[self.connective]
-        mask, hypothesis = self.empty(sample)
+        mask, hypothesis = sample.empty(self.connective)
         for part, text in reversed(list(self.parts(sample, deadline).items())):
             if combine(labelling, part) == labelling and combine(mask, part) != mask:
                 mask, hypothesis = combine(mask, part), joined(hypothesis, self.connective, text)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from random import Random
 
 from workbench.classes.bitmasks import members
-from workbench.classes.families.base import Family, Sample, boolean, joined
+from workbench.classes.families.base import Family, Sample, boolean
 from workbench.classes.kinds import FinitePoint, require_room
 from workbench.deadline import Deadline
 
@@ -71,19 +71,8 @@ class TermDNF(Family):
 
     def labellings(self, points: Sequence[FinitePoint], deadline: Deadline) -> Mapping[int, str]:
         sample = Sample(self, points)
-        terms = sample.terms(self.n, deadline)
-        found = {0: "false"}
-        frontier = [0]
-        for _ in range(self.k):
-            known = len(found)
-            for mask in frontier:
-                if sample.is_complete(found, deadline):
-                    return found
-                for part, term in terms.items():
-                    if mask | part not in found:
-                        found[mask | part] = joined(found[mask], "or", f"({term})")
-            frontier = list(found)[known:]
-        return found
+        terms = {f"({text})": mask for mask, text in sample.terms(self.n, deadline).items()}
+        return sample.joins("or", terms, self.k, deadline)
 
     def sample(self, rng: Random) -> str:
         terms = (self.sample_literals(rng, 4) for _ in range(self.k))

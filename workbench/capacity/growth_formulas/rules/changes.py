@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 from workbench.algebra.terms import number
+from workbench.capacity.arguments import in_gaps
 from workbench.capacity.growth_formulas.rules.sums import GrowthRule, cover, sauer, worked
 from workbench.capacity.reading.view import View, ViewName
 from workbench.capacity.sizes.ranges import ONE, Range, at_least, folded, is_whole
 from workbench.capacity.sizes.reading import formula_of, listed_values, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
-from workbench.capacity.statements import Account, told
+from workbench.capacity.statements import told
 from workbench.capacity.vc.rules.sized.changes import Line, only_input
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
 from workbench.classes.kinds import FormulaClass, SizedClass
 from workbench.classes.wording import feature, formula
 from workbench.deadline import Deadline
-from workbench.document.model import Text
-from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import Formula, Name, Term
 from workbench.proof.kernel import Basis
@@ -39,7 +38,8 @@ class FewCuts(GrowthRule):
         points, conditions = distinct_points(cls, m) or (m, [])
         queries = require_in_order(cls, [], deadline, *line.conditions, *conditions)
         most = (cover if changes.last is None else sauer)(points, changes.most)
-        words = _in_gaps(formula(Name(line.x)), m, changes.most, changes.last, most)
+        text = in_gaps(formula(Name(line.x)), m, changes.most, changes.last)
+        words = told(text, worked(m, changes.most, most))
         return self.between(upper=most, queries=queries, account=words)
 
 
@@ -56,25 +56,8 @@ class FewCutsAlongFeature(GrowthRule):
         view = View(self.seen_as(FormulaClass), self.view, deadline)
         changes = SignChanges(view.cls, self.view).changes(view)
         most = cover(m, count := number(changes.count))
-        words = _in_gaps(feature(changes.axis), m, count, None, most)
+        words = told(in_gaps(feature(changes.axis), m, count), worked(m, count, most))
         return self.between(upper=most, queries=(*view.queries,), account=words)
-
-
-def _in_gaps(axis: Text, m: Name, changes: Term, last: bool | None, most: Term) -> Account:
-    free = (
-        "A labelling is fixed by its first label and by where it changes, which is in at most "
-        "{changes} of the {m} − 1 gaps between the points. So their number is at most"
-    )
-    known = (
-        f"Far to the right every hypothesis is {'positive' if last else 'negative'}. "
-        "A labelling is fixed by where it changes, which is after at most {changes} of the {m} "
-        "points. So their number is at most"
-    )
-    opening = "Put the points in order of {axis}. The label changes only where a comparison does. "
-    text = say(
-        opening + (free if last is None else known), axis=axis, changes=formula(changes), m=m
-    )
-    return told(text, worked(m, changes, most))
 
 
 def distinct_points(cls: SizedClass, m: Name) -> tuple[Term, list[Formula]] | None:

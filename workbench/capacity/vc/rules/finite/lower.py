@@ -131,7 +131,7 @@ class Joins(OnePartEach):
 
     def serves(self, part: str, place: int, sample: Sample) -> bool:
         family = self.seen_as(closures.Closure)
-        return family.evaluate(part, sample) ^ family.empty(sample)[0] == 1 << place
+        return family.evaluate(part, sample) ^ sample.empty(family.connective)[0] == 1 << place
 
     def explain(self, conclusion: Capacity) -> Text:
         return f"Each point has a hypothesis that is {self._odd()} there, and at no other point."

@@ -8,6 +8,8 @@ from itertools import pairwise, product
 from operator import and_, or_
 from random import Random
 
+from workbench.algebra.terms import number
+from workbench.capacity.arguments import dependent_features
 from workbench.capacity.counts import require_size, sauer
 from workbench.capacity.statements import GROWTH, VC, Capacity, ClassRule
 from workbench.capacity.vc.rules.upper import example
@@ -110,25 +112,16 @@ class LowDegree(FiniteBound):
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         family, d = self.seen_as(Family), int(conclusion.upper)
         sign = say(
-            " So each hypothesis is the sign of a polynomial of degree at most {degree} in the "
-            "{n} attributes. An attribute is 0 or 1, so $x^2 = x$, and the polynomial has one "
-            "coefficient for each set of at most that many attributes:",
+            " So each hypothesis is the sign of a polynomial $q$ of degree at most {degree} in "
+            "the {n} attributes. An attribute is 0 or 1, so $x^2 = x$, and $q$ has one weight for "
+            "each product of at most that many different attributes:",
             degree=family.degree or 0,
             n=family.n,
-        )
-        dependence = say(
-            "List the values of these {d} products at a point. Any {more} such lists are "
-            "linearly dependent: some combination of them is zero. Label the points with a "
-            "positive coefficient one way and the rest the other. A polynomial with those signs "
-            "would make the same combination of its values non-zero, so that labelling is "
-            "impossible.",
-            d=d,
-            more=d + 1,
         )
         return (
             Paragraph((as_polynomial(family), sign)),
             Equation(maths(f"sum(binomial({family.n}, i), i, 0, {family.degree}) = {d}")),
-            Paragraph(dependence),
+            *dependent_features(number(d), "these products", is_equation=False, has_fixed=False),
         )
 
     @classmethod

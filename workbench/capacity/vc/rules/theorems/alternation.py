@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+from workbench.algebra.terms import number
+from workbench.capacity.arguments import in_gaps
 from workbench.capacity.counts import sauer
 from workbench.capacity.reading.view import NotApplicable, View, sides
 from workbench.capacity.vc.rules.theorems.theorem import Theorem
@@ -97,13 +99,7 @@ class SignChanges(Theorem):
 
     @staticmethod
     def _placed_in_gaps(changes: Changes, m: int, most: int) -> tuple[Block, ...]:
-        text = say(
-            "Put the points in order of {axis}. A labelling is fixed by its first label and by "
-            "where it changes, which is in at most {count} of the {gaps} between points:",
-            axis=feature(changes.axis),
-            count=changes.count,
-            gaps=plural(m - 1, "gap"),
-        )
+        text = in_gaps(feature(changes.axis), number(m), number(changes.count))
         total = f"2*sum(binomial({m - 1}, i), i, 0, {changes.count}) = {most}"
         return Paragraph(text), Equation(maths(total))
 

@@ -11,7 +11,7 @@ from workbench.capacity.labellings.candidates import as_points
 from workbench.capacity.rules import linear
 from workbench.capacity.rules.joining import AtSize
 from workbench.capacity.sizes.comparing import Sampled, share
-from workbench.capacity.sizes.ranges import members, mentions, rounded, total
+from workbench.capacity.sizes.ranges import members, mentions, rounded, total, values_at
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule, Sizes
 from workbench.capacity.statements import Capacity
 from workbench.capacity.vc.rules.sized import changes, counting, families
@@ -25,7 +25,7 @@ from workbench.capacity.vc.trial import Trial
 from workbench.classes.kinds import Point, SizedClass
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
-from workbench.notation.tree import BigOperator, Comparison, Formula, Term, walk
+from workbench.notation.tree import BigOperator, Comparison, Formula, walk
 from workbench.progress import announce
 from workbench.proof.kernel import Proof, Rejected
 from workbench.solver.answers import TooComplex
@@ -125,7 +125,7 @@ class Search:
     def best_from_above(self) -> Proof[ForEverySize] | None:
         theorems = [*(rule(self.cls) for rule in FROM_ABOVE), counting.SauerProduct(self.cls)]
         proofs = self.accepted(chain(theorems, self._by_parts(2, 1, 0)))
-        return min(proofs, key=lambda p: self.values(p.conclusion.upper, math.inf), default=None)
+        return min(proofs, key=lambda p: values_at(p.conclusion.upper, self.sizes), default=None)
 
     def accepted(self, rules: Iterable[SizedRule]) -> Iterator[Proof[ForEverySize]]:
         for rule in rules:
@@ -135,17 +135,15 @@ class Search:
             except (Rejected, TimeUp):
                 continue
             known = proof.conclusion
-            self.lower = list(map(max, self.lower, self.values(known.lower, 0)))
-            self.upper = list(map(min, self.upper, self.values(known.upper, math.inf)))
+            self.lower = list(map(max, self.lower, values_at(known.lower, self.sizes, 0)))
+            self.upper = list(map(min, self.upper, values_at(known.upper, self.sizes)))
             yield proof
-
-    def values(self, term: Term | None, unknown: float) -> list[float]:
-        found = (term and rounded("floor", term, sizes) for sizes in self.sizes)
-        return [value if isinstance(value, int) else unknown for value in found]
 
     def constructions(self, or_equal: bool = False) -> Iterator[Proof[ForEverySize]]:
         limit = share(self.deadline, CONSTRUCTING_SECONDS)
-        layouts = [(self.values(each.rule.size, 0), each) for each in Layouts(self.cls).all()]
+        layouts = [
+            (values_at(each.rule.size, self.sizes, 0), each) for each in Layouts(self.cls).all()
+        ]
         for counts, layout in sorted(layouts, key=lambda each: -each[0][0]):
             is_better = any(map(lt, self.lower, counts)) or (or_equal and counts == self.lower)
             if is_better and all(map(le, counts, self.upper)):
@@ -167,7 +165,7 @@ class Search:
             for rule in () if limit.expired else rules:
                 with contextlib.suppress(Rejected):
                     parts = tuple(rule.parts(self.cls))
-                    counts = self.values(total(members(own) for own, _ in parts), math.inf)
+                    counts = values_at(total(members(own) for own, _ in parts), self.sizes)
                     promised = [max(each * n, each + spare) for n in counts]
                     is_useful = any(map(lt, promised, self.upper)) and all(
                         map(le, self.lower, promised)
