@@ -9,7 +9,7 @@ from typing import Any
 from workbench.algebra.terms import call
 from workbench.capacity.count.listing import Example, ListingRule, small_tables
 from workbench.capacity.count.rules import COUNT, Counted
-from workbench.capacity.count.rules.sized import FamilyCount
+from workbench.capacity.count.rules.sized import FamilyCount, FromShatteredSet
 from workbench.capacity.littlestone.rules import LITTLESTONE
 from workbench.capacity.premises import as_concluded, for_all_sizes, whole_logarithm
 from workbench.capacity.reading.view import NotApplicable, View
@@ -17,6 +17,7 @@ from workbench.capacity.reasons import Reasoned
 from workbench.capacity.sizes.ranges import ONE, equal
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import Capacity, ClassRule, told
+from workbench.capacity.vc.rules.sized.families import EveryTable
 from workbench.classes.kinds import FormulaClass
 from workbench.classes.reading import read_class
 from workbench.classes.table import TableClass
@@ -63,6 +64,8 @@ class Halving(Reasoned[Any]):
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["Halving"]:
+        shattered = Proof(EveryTable(sized_example("boolean-functions n=n")))
+        yield cls(Proof(FromShatteredSet(shattered)))
         for family in "parities n=n", "conjunctions n=n":
             yield cls(Proof(FamilyCount(sized_example(family))))
         for listing in small_tables(rng):

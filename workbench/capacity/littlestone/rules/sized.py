@@ -152,6 +152,7 @@ class Thresholds(SizedRule):
             ("x >= a", "x in 1..n and a in 1..2*n", "n - 2", "ts", "s + 1", True),
             ("x >= a", "x in 1..n and a in 1..2*n", "a", "ts", "s + 1", True),
             ("x >= a", "x in 1..n and a in 1..n + 1", "n", "tn", "n + 1", True),
+            ("x >= a", "x in 1..n and a == n + 1", "n", "tt", "n + 1", True),
             ("a == 1 and x > 0", "x in 1..n and a in 0..1", "n", "ts", "1[t > s]", True),
             ("x < a", "x in 1..n and a in 1..n + 1", "n", "ts", "s + 1", False),
             ("x >= a", "x in 1..n and a in 1..n", "n - 1", "ts", "s + 1", True),
