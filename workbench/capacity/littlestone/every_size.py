@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from workbench.capacity.count.closed_forms import counts
-from workbench.capacity.littlestone.rules.sized import AlwaysHalving
+from workbench.capacity.littlestone.rules.learners import Halving
 from workbench.capacity.littlestone.wording import COIN_FLIPS, LEARNERS
 from workbench.capacity.measure.sized_result import EverySizeResult
 from workbench.capacity.rivals.search import consistent_bounds
@@ -30,7 +30,7 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
     if known.lower != INFINITY and result.claim is None:
         with suppress(TimeUp), limit.enforced():
             halving = Shortlist(known, limit)
-            halving.offer(map(AlwaysHalving, counts(known.cls, limit, with_dimension=False)))
+            halving.offer(map(Halving, counts(known.cls, limit, with_dimension=False)))
             found["halving"] = halving.proofs()[:1]
             found["consistent"] = consistent_bounds(known.cls, limit)
     blocks: list[Block] = []
@@ -50,7 +50,11 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
             Paragraph(("Its number of mistakes, in the worst case, is ", most, ".")),
         )
         blocks += [Paragraph(NO_BETTER)] * (not below and lower != ZERO)
-        blocks += [block for each in below + above for block in each.rule.show(each.conclusion)]
+        for argument in (each.rule.show(each.conclusion) for each in below + above):
+            is_given = all(block in result.argument_blocks() for block in argument)
+            blocks += (
+                [Paragraph("The upper bound is the one proved above.")] if is_given else argument
+            )
         fields[name] = {"lower": to_text(lower), "upper": upper and to_text(upper)}
     blocks += (Heading("Guessing", 2), Paragraph(COIN_FLIPS)) if blocks else ()
     result = result.adding(learners=fields)

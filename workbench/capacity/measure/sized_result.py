@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.capacity.measure.claims import Verdict, claim_status, split_claim
+from workbench.capacity.measure.fields import certificate_of
 from workbench.capacity.measure.settling import AtOneSize, Failure, Settling, SizedClaim
 from workbench.capacity.measure.wording import grounds_table
 from workbench.capacity.rules.joining import Together
@@ -23,7 +24,6 @@ from workbench.errors import InputError, TimeUp
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_text
 from workbench.notation.tree import INFINITY, Call, Negative, names
-from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof
 
 BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
@@ -72,12 +72,13 @@ class EverySizeResult(Result):
     def status(self) -> Status:
         return claim_status(self.verdict, self.value is not None)
 
-    def certificate(self) -> bytes:
+    @property
+    def _main_proof(self) -> Proof[ForEverySize] | None:
         """Of the claim if that was proved, and otherwise of the bounds."""
-        proof = self.outcome if isinstance(self.outcome, Proof) else self.proof
-        if proof is None:
-            raise InputError("Nothing was proved, so there is no certificate to save.")
-        return write_certificate(proof)
+        return self.outcome if isinstance(self.outcome, Proof) else self.proof
+
+    def certificate(self) -> bytes:
+        return certificate_of(self._main_proof)
 
     def to_json(self) -> dict[str, Any]:
         cls = self.known.cls
@@ -114,7 +115,7 @@ class EverySizeResult(Result):
 
     def blocks(self) -> tuple[Block, ...]:
         """The answer, each argument, and what they rest on."""
-        proof = self.outcome if isinstance(self.outcome, Proof) else self.proof
+        proof = self._main_proof
         grounds = (Heading("What this rests on"), grounds_table(proof)) if proof else ()
         return (
             self.answer_block(),
@@ -139,10 +140,14 @@ class EverySizeResult(Result):
         blocks: list[Block] = []
         if self.proof and not rules:
             return self.proof.rule.show(self.known)
-        for part in rules[0].parts if rules else ():
+        parts = rules[0].parts if rules else ()
+        best = next((p for p in parts if p.conclusion.lower == self.known.lower), None)
+        for part in parts:
             known = part.conclusion
+            if best not in (None, part) and known.upper:  # Its lower bound is not used.
+                known = replace(known, lower=ZERO)
             title = ("Exactly ", known.bounds()) if known.lower == known.upper else known.bounds()
-            blocks += Heading(_capitalised(title)), *part.rule.show(known)
+            blocks += Heading(_capitalised(title)), *part.rule.show(part.conclusion)
         cases = {
             tuple(sizes.items()): (
                 sizes_text(sizes),

@@ -13,7 +13,7 @@ from workbench.capacity.statements import VC, AboutClass, ClassRule, Query, defi
 from workbench.classes.kinds import AnyClass, SizedClass
 from workbench.classes.reading import read_any_class
 from workbench.classes.records import any_from_record, to_record
-from workbench.classes.sizes import at
+from workbench.classes.sizes import as_sized, at
 from workbench.classes.wording import formula, strongest
 from workbench.deadline import Deadline
 from workbench.document.model import Text
@@ -22,6 +22,7 @@ from workbench.notation.printing import to_text
 from workbench.notation.tree import (
     INFINITY,
     Binder,
+    Comparison,
     Formula,
     Name,
     Node,
@@ -32,7 +33,7 @@ from workbench.notation.tree import (
     names,
 )
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Rejected, require
+from workbench.proof.kernel import require
 from workbench.proof.records import Recorded
 
 Sizes = Mapping[str, int]
@@ -81,7 +82,8 @@ class ForEverySize(AboutClass):
 
     def scope(self) -> Text:
         """That n ≥ 1 goes without saying only where nothing else is said of n, such as n ≥ 0."""
-        facts = self.given.facts
+        again = [Comparison("<=", ONE, Name(size)) for size in self.sizes]
+        facts = [fact for fact in self.given.facts if fact not in again]
         unsaid = [
             at_least(Name(size), ONE)
             for size in self.sizes
@@ -115,13 +117,13 @@ class SizedRule(ClassRule[ForEverySize]):
 
     # Classes to try the rule on, as "CLASS where CLAUSES". Some only just fail its conditions.
     examples: ClassVar[tuple[str, ...]]
+    needs_sizes: ClassVar[bool] = True
     cls: StoredAnyClass  # type: ignore[assignment]
 
     @property
     def sized(self) -> SizedClass:
-        if not isinstance(self.cls, SizedClass):
-            raise Rejected("The class has no sizes.")
-        return self.cls
+        require(isinstance(self.cls, SizedClass) or not self.needs_sizes, "The class has no sizes.")
+        return as_sized(self.cls)
 
     def check(self, deadline: Deadline) -> ForEverySize:
         cls = self.sized

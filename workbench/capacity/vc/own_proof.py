@@ -14,7 +14,12 @@ from typing import Any
 from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import number
-from workbench.capacity.measure.fields import json_hypothesis, json_labels, json_points
+from workbench.capacity.measure.fields import (
+    certificate_of,
+    json_hypothesis,
+    json_labels,
+    json_points,
+)
 from workbench.capacity.race import portion
 from workbench.capacity.sizes.comparing import QUERY_SECONDS, Sampled, share
 from workbench.capacity.sizes.ranges import at_least
@@ -23,18 +28,16 @@ from workbench.capacity.vc.construction_words import construction_given
 from workbench.capacity.vc.proof_text import read_proof
 from workbench.capacity.vc.rules.sized.construction import Construction
 from workbench.capacity.vc.trial import Fault, Trial
-from workbench.classes.kinds import AnyClass, FormulaClass, SizedClass
-from workbench.classes.sized_combining import as_sized
-from workbench.classes.sizes import with_sizes
+from workbench.classes.kinds import AnyClass, SizedClass
+from workbench.classes.sizes import as_sized, with_sizes
 from workbench.classes.wording import class_blocks, labels_text, point_text, values_text
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Strong, Text
 from workbench.document.prose import say
 from workbench.document.result import Result, Status
-from workbench.errors import InputError, TimeUp
+from workbench.errors import TimeUp
 from workbench.notation.printing import to_text
 from workbench.notation.tree import names
-from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof, Rejected
 from workbench.solver.answers import Answer, TooComplex
 
@@ -86,9 +89,7 @@ class OwnProofResult(Result):
         return Status.of(self.valid)
 
     def certificate(self) -> bytes:
-        if self.proof is None:
-            raise InputError("Nothing was proved, so there is no certificate to save.")
-        return write_certificate(self.proof)
+        return certificate_of(self.proof)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -160,21 +161,16 @@ def _fault_text(rule: Construction, fault: Fault) -> Text:
     )
 
 
-def _as_sized(cls: AnyClass) -> SizedClass:
-    if isinstance(cls, SizedClass):
-        return cls
+def _in_general_form(cls: AnyClass) -> SizedClass:
+    """One size of a family keeps the family's indexed names."""
     if general := getattr(cls, "general", None):
         fixed = with_sizes(general[0], {size: number(value) for size, value in general[1].items()})
         return replace(fixed, name=cls.name)
-    if not isinstance(cls, FormulaClass):
-        raise InputError(
-            f"{cls.name} has no formula, so there are no parameters to give a rule for."
-        )
     return as_sized(cls)
 
 
 def check_own_proof(given: AnyClass, text: str, deadline: Deadline) -> OwnProofResult:
-    cls = _as_sized(given)
+    cls = _in_general_form(given)
     rule, has_slip = read_proof(cls, text)
     proof = fault = None
     if rule:

@@ -14,6 +14,7 @@ from workbench.capacity.sizes.logic import Logic
 from workbench.capacity.sizes.ranges import (
     ONE,
     at_least,
+    differ,
     folded,
     for_all,
     members,
@@ -37,7 +38,6 @@ from workbench.capacity.vc.rules.sized.counting import Choices
 from workbench.classes.kinds import SizedClass
 from workbench.classes.wording import formula
 from workbench.deadline import Deadline
-from workbench.document.model import Text
 from workbench.document.prose import listed, say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
@@ -47,6 +47,7 @@ from workbench.proof.kernel import Basis, Rejected, require
 
 class FewChoices(SizedRule):
     name, basis = "count/few-choices", Basis.DEFINITION
+    reason = "There are no more functions than choices of the parameters."
     examples = ("stump dim=d", "a <= x <= b where x, a, b in 1..n", "dictators n=n")
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
@@ -58,9 +59,6 @@ class FewChoices(SizedRule):
             count=formula(choices.number),
         )
         return ForEverySize(cls, COUNT, upper=choices.number, queries=queries, account=told(text))
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "There are no more functions than choices of the parameters."
 
 
 @dataclass(frozen=True)
@@ -88,6 +86,7 @@ class DistinctChoices(SizedRule):
     """
 
     name, basis = "count/distinct-choices", Basis.SOLVER
+    reason = "Different choices of the parameters are different functions."
     orders: tuple[Order, ...] = ()
     rest: bool | None = None
 
@@ -135,15 +134,13 @@ class DistinctChoices(SizedRule):
         choices = Choices.of(cls, cls.parameters)
         lists = (_values(cls, stem) for stem in cls.parameters)
         pairs = (combinations(each.values, 2) for each in lists if isinstance(each, tree.InSet))
-        differ = [Comparison("!=", a, b) for each in pairs for a, b in each]
-        return require_in_order(cls, choices.shapes, deadline, *choices.conditions, *differ)
+        apart = [Comparison("!=", a, b) for each in pairs for a, b in each]
+        return require_in_order(cls, choices.shapes, deadline, *choices.conditions, *apart)
 
     def _allowed(self, cls: SizedClass, ordered: Formula, deadline: Deadline) -> Iterator[Query]:
         """The choices counted are allowed. With no `rest`, they are all that are."""
         logic, allowed = _listed_only(cls), tree.joined("and", cls.parameter_domain)
-        wrong = (
-            Not(allowed) if self.rest is not None else tree.Connective("xor", (allowed, ordered))
-        )
+        wrong = Not(allowed) if self.rest is not None else differ(allowed, ordered)
         logic.assume(wrong)
         yield logic.refutation("The choices that are counted are those that are allowed.", deadline)
 
@@ -155,9 +152,7 @@ class DistinctChoices(SizedRule):
             logic.assume(*(copied(ordered, cls, 0, n) for n in (0, 1)))
             logic.assume(Comparison("<", copied(own, cls, 0, 0), copied(own, cls, 0, 1)))
             for inside, *labels in probes(cls, stem, place):
-                logic.assume(
-                    tree.joined("or", (Not(inside), Not(tree.Connective("xor", (*labels,)))))
-                )
+                logic.assume(tree.joined("or", (Not(inside), Not(differ(*labels)))))
             yield logic.refutation(
                 f"Two choices with different {stem} differ at some point.", deadline
             )
@@ -183,19 +178,14 @@ class DistinctChoices(SizedRule):
         logic = several(cls, 1, 1)
         logic.assume(
             copied(Not(ordered), cls, 0, 0),
-            tree.Connective("xor", (copied(formula_of(cls), cls, 0, 0), constantly)),
+            differ(copied(formula_of(cls), cls, 0, 0), constantly),
         )
         yield logic.refutation("Every other choice is the same constant function.", deadline)
         logic = several(cls, 0, 1)
         logic.assume(copied(ordered, cls, 0, 0))
         for inside, label, _ in probes(cls, "", []):
-            logic.assume(
-                tree.joined("or", (Not(inside), Not(tree.Connective("xor", (label, constantly)))))
-            )
+            logic.assume(tree.joined("or", (Not(inside), Not(differ(label, constantly)))))
         yield logic.refutation("No choice that is counted is that function.", deadline)
-
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "Different choices of the parameters are different functions."
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["DistinctChoices"]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from workbench.capacity.growth_formulas.rules.sums import require_letter, sauer
+from workbench.capacity.growth_formulas.rules.sums import sauer
 from workbench.capacity.labellings.rules import Counted, Shattered, realised
-from workbench.capacity.premises import for_all_sizes, require_hypotheses, whole_part
+from workbench.capacity.premises import for_all_sizes, require_hypotheses, shatters, whole_part
+from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
+from workbench.capacity.sizes.definitions import require_letter
 from workbench.capacity.sizes.ranges import TWO, ZERO, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import GROWTH, VC
@@ -22,7 +24,7 @@ from workbench.proof.kernel import Basis, Proof, Rule
 
 
 @dataclass(frozen=True)
-class BySauer(Rule[ForEverySize]):
+class BySauer(Reasoned[ForEverySize]):
     name, basis = "growth/sauer-sum", Basis.THEOREM
     quotes, citation = "Sauer's lemma", "Sauer, 1972"
     dimension: Proof[Any]
@@ -35,12 +37,14 @@ class BySauer(Rule[ForEverySize]):
         return ForEverySize(known.cls, GROWTH, ZERO, most, self.m, known.where)
 
     def explain(self, conclusion: ForEverySize) -> Text:
+        if for_all_sizes(self.dimension, VC).upper is None:
+            return "Each point takes one of two labels."
         return "The VC dimension limits the labellings of any larger set."
 
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
         most = for_all_sizes(self.dimension, VC).upper
         if most is None or conclusion.upper is None:
-            return (Paragraph("Each point takes one of two labels."),)
+            return (Paragraph(self.explain(conclusion)),)
         text = say(
             "The VC dimension is at most {most}, as `vc` shows. By Sauer's lemma, {m} points have "
             "no more labellings than they have subsets of at most that size:",
@@ -55,8 +59,9 @@ class BySauer(Rule[ForEverySize]):
 
 
 @dataclass(frozen=True)
-class ByShattering(Rule[ForEverySize]):
+class ByShattering(Reasoned[ForEverySize]):
     name, basis = "growth/shattered", Basis.DEFINITION
+    reason = "A shattered set has every labelling."
     dimension: Proof[Any]
     m: str
 
@@ -67,14 +72,8 @@ class ByShattering(Rule[ForEverySize]):
         size = m if known.lower == INFINITY else folded("min", m, known.lower)
         return ForEverySize(known.cls, GROWTH, Operation("^", TWO, size), None, self.m, known.where)
 
-    def explain(self, conclusion: ForEverySize) -> Text:
-        return "A shattered set has every labelling."
-
     def show(self, conclusion: ForEverySize) -> tuple[Block, ...]:
-        least = for_all_sizes(self.dimension, VC).lower
-        sets = "sets of every size" if least == INFINITY else (formula(least), " points")
-        text = "The class shatters ", sets, ", as `vc` shows. Any of those have every labelling."
-        return (Paragraph(text),)
+        return (Paragraph((shatters(self.dimension), "Any of those have every labelling.")),)
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["ByShattering"]:

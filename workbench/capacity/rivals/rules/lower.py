@@ -7,20 +7,19 @@ from random import Random
 from typing import Any
 
 from workbench.algebra.terms import depends
-from workbench.capacity.growth_formulas.recipes import filled, require_recipe
-from workbench.capacity.rivals.rules.shared import (
-    CONSISTENT,
-    TEACHING,
-    OnFormula,
-    Recipe,
+from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING, OnFormula
+from workbench.capacity.sizes.definitions import (
+    Definitions,
     at,
-    differ,
+    filled,
     read_recipe,
+    require_letter,
+    require_recipe,
     written,
 )
 from workbench.capacity.sizes.facts import stated
 from workbench.capacity.sizes.logic import Logic
-from workbench.capacity.sizes.ranges import ONE, ZERO, Range, equal, is_whole
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, differ, equal, is_whole
 from workbench.capacity.sizes.reading import formula_of, require_in_order
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import Query
@@ -42,9 +41,9 @@ class _WithRivals(OnFormula):
     """Rival s differs from the target at point s. Both are formulas in s, which is `letter`."""
 
     letter: str
-    target: Recipe
-    rivals: Recipe
-    points: Recipe
+    target: Definitions
+    rivals: Definitions
+    points: Definitions
 
     @abstractmethod
     def is_rival(self, s: Term) -> Formula:
@@ -64,7 +63,7 @@ class _WithRivals(OnFormula):
 
     def well_made(self, deadline: Deadline) -> Query:
         cls, letter = self.sized, self.letter
-        require(letter not in (*cls.sizes, *cls.shapes, "e", "pi"), "The letter is taken.")
+        require_letter(cls, letter)
         require_recipe(cls, self.points, cls.inputs, letter)
         for recipe in self.rivals, self.target:
             require_recipe(cls, recipe, cls.parameters, letter)
@@ -136,14 +135,12 @@ class _Counted(_WithRivals):
 
 class OneAtATime(_Counted):
     name = "rivals/one-at-a-time"
+    reason = "One target has rivals that must be ruled out one at a time."
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         both = *cls.input_domain, self.is_wrong(_S), self.is_wrong(_T)
         queries = self.shown(deadline, "No example rules out two of the rivals.", *both)
         return ForEverySize(cls, TEACHING, self.last, queries=queries)
-
-    def explain(self, conclusion: Any) -> Text:
-        return "One target has rivals that must be ruled out one at a time."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = "No example rules out two of these rivals, so a teacher needs one for each."
@@ -152,13 +149,11 @@ class OneAtATime(_Counted):
 
 class InTurn(_Counted):
     name = "rivals/in-turn"
+    reason = "The learner may use the rivals in turn, and each errs on its own point."
 
     def bound(self, cls: SizedClass, deadline: Deadline) -> ForEverySize:
         queries = self.shown(deadline, "Each rival fits the earlier points.", self.is_wrong(_S, _T))
         return ForEverySize(cls, CONSISTENT, self.last, queries=queries)
-
-    def explain(self, conclusion: Any) -> Text:
-        return "The learner may use the rivals in turn, and each errs on its own point."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = (
@@ -172,6 +167,7 @@ class EverCloser(_WithRivals):
     """As s falls to 0, the rivals come to agree with the target at any one point."""
 
     name = "rivals/ever-closer"
+    reason = "Whatever examples are shown, a hypothesis very near to the target fits them too."
 
     def is_rival(self, s: Term) -> Formula:
         return tree.joined("and", stated("0 < s < 1", s=s))
@@ -183,9 +179,6 @@ class EverCloser(_WithRivals):
         meaning = "At each point, a near enough rival agrees with the target."
         query = self.refuted(deadline, meaning, *cls.input_domain, self.is_rival(_S), is_wrong)
         return ForEverySize(cls, TEACHING, INFINITY, INFINITY, queries=(made, query))
-
-    def explain(self, conclusion: Any) -> Text:
-        return "Whatever examples are shown, a hypothesis very near to the target fits them too."
 
     def show(self, conclusion: Any) -> tuple[Block, ...]:
         ending = say(

@@ -16,6 +16,7 @@ from flint import arb, fmpq
 
 from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.evaluation import PRECISIONS, ball, is_true, sign
+from workbench.algebra.terms import ONE, ZERO
 from workbench.capacity.labellings.records import Constant, Values
 from workbench.capacity.reading.products import InProduct, T, in_product
 from workbench.capacity.statements import VC, Capacity, ClassRule
@@ -23,7 +24,7 @@ from workbench.capacity.vc.rules.upper import example
 from workbench.classes.kinds import FormulaClass
 from workbench.classes.wording import formula, values_text
 from workbench.deadline import Deadline
-from workbench.document.model import Block, Paragraph, Text
+from workbench.document.model import Block, Paragraph
 from workbench.document.prose import maths, say
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
@@ -35,7 +36,6 @@ from workbench.solver.expansion import expand
 from workbench.solver.polynomial import Polynomial, Symbol
 from workbench.solver.queries import satisfy
 
-ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 MAX_BASE = 1024
 FAR = Fraction(10**6)
 
@@ -43,6 +43,7 @@ FAR = Fraction(10**6)
 @dataclass(frozen=True)
 class Digits(ClassRule[Capacity]):
     name, basis = "vc/digits", Basis.ARITHMETIC
+    reason = "The formula repeats, so one parameter's digits can spell out any labelling."
     input: str
     frequency: str
     fixed: Values  # every other input and parameter
@@ -97,9 +98,6 @@ class Digits(ClassRule[Capacity]):
 
     def _formula(self) -> Formula:
         return tree.substitute(self.seen_as(FormulaClass).formula, self.fixed)
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "The formula repeats, so one parameter's digits can spell out any labelling."
 
     def show(self, conclusion: Capacity) -> tuple[Block, ...]:
         cls, x, w = self.seen_as(FormulaClass), self.input, self.frequency

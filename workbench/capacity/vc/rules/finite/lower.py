@@ -131,7 +131,7 @@ class Joins(OnePartEach):
 
     def serves(self, part: str, place: int, sample: Sample) -> bool:
         family = self.seen_as(closures.Closure)
-        return family.evaluate(part, sample) ^ family.empty(sample)[0] == 1 << place
+        return family.evaluate(part, sample) ^ sample.empty(family.connective)[0] == 1 << place
 
     def explain(self, conclusion: Capacity) -> Text:
         return f"Each point has a hypothesis that is {self._odd()} there, and at no other point."
@@ -151,13 +151,11 @@ class AsList(OnePartEach):
     """The family holds every decision list of such tests."""
 
     name, part = "vc/finite-list", "Test"
+    reason = "Each point has a test that holds there, and at no later point."
 
     def serves(self, part: str, place: int, sample: Sample) -> bool:
         width = sample.family.list_width
         return width > 0 and sample.term(part, width) >> place == 1
-
-    def explain(self, conclusion: Capacity) -> Text:
-        return "Each point has a test that holds there, and at no later point."
 
     def assembly(self) -> str:
         argued = (
