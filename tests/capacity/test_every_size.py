@@ -250,3 +250,10 @@ def test_a_page_leaves_out_what_says_nothing(command, words, unwanted):
 def test_the_halving_argument_is_given_once():
     page = " ".join(repr(workbench.littlestone("parities", n="n")).split())
     assert page.count("The halving learner keeps") == 1
+
+
+def test_a_family_too_large_to_search_gets_the_bound_for_every_size(tmp_path):
+    result = workbench.vc("decision-trees", n=40, depth=20, timeout=60)
+    assert result.lower == 2**20
+    result.save_certificate(tmp_path / "trees.json")
+    assert workbench.verify(tmp_path / "trees.json").valid

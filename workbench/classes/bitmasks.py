@@ -4,6 +4,8 @@ import operator
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from workbench.deadline import Deadline
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -21,6 +23,28 @@ def flags_of(mask: int, size: int) -> list[int]:
 
 def members(mask: int) -> list[int]:
     return [i for i, digit in enumerate(reversed(f"{mask:b}")) if digit == "1"]
+
+
+def hitting_set(sets: list[int], most: int, deadline: Deadline) -> list[int] | None:
+    """At most `most` points that meet every set, or None if there are no such points."""
+    deadline.check()
+    forced = sum({each for each in sets if each.bit_count() == 1})
+    sets, most = [each for each in sets if not each & forced], most - forced.bit_count()
+    taken = disjoint = 0
+    for each in sets:  # Sets that share no point need a point each.
+        if not each & taken:
+            taken, disjoint = taken | each, disjoint + 1
+    if disjoint > most:
+        return None
+    if not sets:
+        return members(forced)
+    for point in members(min(sets, key=int.bit_count)):
+        mask = 1 << point
+        rest = hitting_set([each for each in sets if not each & mask], most - 1, deadline)
+        if rest is not None:
+            return [*members(forced), point, *rest]
+        sets = [each & ~mask for each in sets]  # No answer uses this point.
+    return None
 
 
 def _octets(masks: Sequence[int], width: int) -> "np.ndarray":

@@ -20,7 +20,7 @@ from workbench.capacity.labellings.rules import (
 )
 from workbench.capacity.labellings.tidying import tidied
 from workbench.capacity.race import portion
-from workbench.classes.bitmasks import mask_of, members
+from workbench.classes.bitmasks import hitting_set, mask_of, members
 from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import (
     FiniteClass,
@@ -284,25 +284,14 @@ def _conflicts(search: Realiser, labelling: Labelling, conflict: int) -> Iterato
     for _ in count() if len(search.points) <= MOST_FOR_SMALLEST else range(TRIES_FOR_SMALLEST):
         yield conflict, False
         mistakes = sorted((found ^ labelling for found in search.found), key=int.bit_count)
-        if (smaller := _hitting_set(mistakes, conflict.bit_count() - 1)) is None:
+        if (places := hitting_set(mistakes, conflict.bit_count() - 1, search.deadline)) is None:
             yield conflict, True
             return
+        smaller = sum(1 << place for place in places)
         if (fit := search.realise(labelling, smaller)).answer is Answer.UNKNOWN:
             return
         conflict = fit.mask if fit.answer is Answer.UNSAT else conflict
     yield conflict, False
-
-
-def _hitting_set(masks: list[int], most: int) -> int | None:
-    """At most `most` points that meet every mask."""
-    if not masks:
-        return 0
-    for i in members(masks[0]) if most else ():
-        if (
-            rest := _hitting_set([mask for mask in masks if not mask >> i & 1], most - 1)
-        ) is not None:
-            return rest | 1 << i
-    return None
 
 
 def require_members(cls: FormulaClass, deadline: Deadline) -> None:

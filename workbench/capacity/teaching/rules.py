@@ -7,7 +7,7 @@ from random import Random
 from workbench.capacity.count.listing import Example, Listing, ListingRule, small_tables
 from workbench.capacity.rivals.rules.shared import TEACHING as TEACHING
 from workbench.capacity.statements import Capacity, told
-from workbench.classes.bitmasks import members
+from workbench.classes.bitmasks import hitting_set
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import plural
@@ -94,25 +94,3 @@ def _only_row(listing: Listing, examples: tuple[Example, ...]) -> int:
 def differences(listing: Listing, target: int) -> list[int]:
     """For each other function, the points where it differs. A teaching set meets them all."""
     return sorted((row ^ target for row in listing.rows if row != target), key=int.bit_count)
-
-
-def hitting_set(sets: list[int], most: int, deadline: Deadline) -> list[int] | None:
-    """At most `most` points that meet every set, or None if there are no such points."""
-    deadline.check()
-    forced = sum({each for each in sets if each.bit_count() == 1})
-    sets, most = [each for each in sets if not each & forced], most - forced.bit_count()
-    taken = disjoint = 0
-    for each in sets:  # Sets that share no point need a point each.
-        if not each & taken:
-            taken, disjoint = taken | each, disjoint + 1
-    if disjoint > most:
-        return None
-    if not sets:
-        return members(forced)
-    for point in members(min(sets, key=int.bit_count)):
-        mask = 1 << point
-        rest = hitting_set([each for each in sets if not each & mask], most - 1, deadline)
-        if rest is not None:
-            return [*members(forced), point, *rest]
-        sets = [each & ~mask for each in sets]  # No answer uses this point.
-    return None

@@ -9,8 +9,8 @@ from workbench.capacity.teaching.rules import (
     TeachingSets,
     differences,
     examples_of,
-    hitting_set,
 )
+from workbench.classes.bitmasks import hitting_set
 from workbench.deadline import Deadline
 from workbench.progress import announce
 

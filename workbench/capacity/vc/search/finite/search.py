@@ -11,6 +11,7 @@ from random import Random
 from workbench.capacity.labellings.evaluation import fractions
 from workbench.capacity.labellings.finite import witness
 from workbench.capacity.labellings.rules import counted, shattered
+from workbench.capacity.race import portion
 from workbench.capacity.statements import Capacity
 from workbench.capacity.vc.rules.finite.projections import (
     Projections,
@@ -174,6 +175,8 @@ class _Dimension(_Pincer):
                 self.lower = int(proof.conclusion.lower)
         yield from self.better(arguments.from_fewer_attributes(self.cls, self.deadline))
         yield from self.cheap_evidence()
+        if self.cls.general and self.lower < self.upper > LARGEST_WITNESS:
+            yield from self._from_general()
         if self.settled or self.lower >= MOST_LABELLINGS.bit_length():  # too many for a table
             return
         if table := tabulate(self.cls, self.deadline):
@@ -184,6 +187,17 @@ class _Dimension(_Pincer):
                 yield from self.better(wander(self.cls, self.points, size + 1, self.deadline))
                 if self.lower == size:
                     return
+
+    def _from_general(self) -> Evidence:
+        """What is proved for every size of the family, where no set can be written out."""
+        from workbench.capacity.vc.search.sized.bounds import bounds_at_one_size
+
+        with suppress(TimeUp):
+            for proof in bounds_at_one_size(self.cls, self.upper, portion(self.deadline, 0.2)):
+                if proof.conclusion.lower > max(self.lower, LARGEST_WITNESS):
+                    self.lower = int(proof.conclusion.lower)
+                    yield proof
+                yield from self.better([proof])
 
     def cheap_evidence(self) -> Evidence:
         if isinstance(self.cls, Family):
