@@ -1,13 +1,13 @@
-"""What is known about the symbols, and the signs that follow from it.
+"""The signs that a quantity may have: those of its span, narrowed by the facts about it.
 
-It encloses the term as it was typed, and never asks the solver. The prover in
-`inequalities/implication` uses the same spans on a normal form, and shows more. It would do here,
-but takes 3 ms for a sign against 0.1 ms, and needs z3 for one in ten: with it, `solve vc-sauer`
-takes a third longer.
+`Context` asks this of a term as it was typed, in about 0.1 ms and without the solver. It is the
+prover's first stage too. The later ones, in `inequalities/implication`, ask the same `Encloser`
+and `Limits` of a normal form, and then ask z3. They take 3 ms for a sign, and would make
+`solve vc-sauer` a third slower, so rearranging stops here.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -32,6 +32,47 @@ from workbench.notation.tree import (
     conjuncts,
     substitute,
 )
+
+POSITIVE, NEGATIVE, ZERO = SIGNS[">"], SIGNS["<"], SIGNS["=="]
+NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO = SIGNS[">="], SIGNS["<="], SIGNS["!="]
+
+
+def product(left: Signs, right: Signs) -> Signs:
+    return frozenset(a * b for a in left for b in right)
+
+
+def is_strict(signs: Signs) -> bool:
+    return signs in (POSITIVE, NEGATIVE)
+
+
+def interval(signs: Signs, end: Fraction = Fraction(0)) -> Domain:
+    """The least that holds each x for which x - end has one of these signs."""
+    low, high = (None if side in signs else end for side in (-1, 1))
+    return Domain(low, high, 0 not in signs, 0 not in signs)
+
+
+class Limits:
+    """Facts of the form: a quantity plus a constant has one of some signs."""
+
+    def __init__(self) -> None:
+        self._facts: dict[Hashable, list[tuple[Fraction, Signs]]] = defaultdict(list)
+
+    def __contains__(self, quantity: Hashable) -> bool:
+        return quantity in self._facts
+
+    def add(self, quantity: Hashable, constant: Fraction, signs: Signs) -> None:
+        self._facts[quantity].append((constant, signs))
+
+    def narrowed(self, quantity: Hashable, constant: Fraction, span: Span) -> Span:
+        """What they leave of a span of the quantity plus this constant."""
+        for other, signs in self._facts.get(quantity, ()):
+            span = span.within(Span.over(interval(signs, constant - other)))
+        return span
+
+    def signs(self, quantity: Hashable, constant: Fraction) -> Signs:
+        """Of the quantity plus this constant. Unlike a span, they can leave out zero alone."""
+        stated = (signs for other, signs in self._facts.get(quantity, ()) if other == constant)
+        return ANY_SIGN.intersection(self.narrowed(quantity, constant, EVERYTHING).signs, *stated)
 
 
 @dataclass(frozen=True)
@@ -63,9 +104,7 @@ class Context:
         """Whether it can be shown to have a value throughout."""
         if self._is_fixed(term):
             return self.sign(term) is not None
-        return self._span(term, self.encloser(term)) is not None or bool(
-            self.facts and self._span(term, self._informed(term))
-        )
+        return bool(self._span(term) or (self.facts and self._span(term, self.facts)))
 
     def signs(self, term: Term) -> Signs:
         """The signs that the term may take. All three, if it may be undefined."""
@@ -74,9 +113,9 @@ class Context:
                 if (found := numbers.sign(term, self.values)) is not None:
                     return frozenset({found})
             return ANY_SIGN
-        signs = _signs(self._span(term, self.encloser(term)))
+        signs = _signs(self._span(term))
         if len(signs) > 1 and self.facts:
-            signs &= _signs(self._span(term, self._informed(term))) & self._by_ratio(term)
+            signs &= _signs(self._span(term, self.facts)) & self._by_ratio(term)
         return signs
 
     def is_whole(self, term: Term) -> bool:
@@ -99,14 +138,13 @@ class Context:
                     return ratio.signs(tidied(scaled))
         return ANY_SIGN
 
-    def _span(self, term: Term, encloser: Encloser[Span]) -> Span | None:
+    def _span(self, term: Term, facts: tuple[Formula, ...] = ()) -> Span | None:
         free = (name for name in symbols(term) if name not in self.values)
         with precision(numbers.PRECISIONS[0]), suppress(Undefined, Unsettled):
+            plain = self.encloser(term)
+            encloser = _Informed(self.values, plain.wholes, facts) if facts else plain
             return encloser.enclose(term, {name: Span.over(self.domain(name)) for name in free})
         return None
-
-    def _informed(self, term: Term) -> Encloser[Span]:
-        return _Informed(self.values, self.encloser(term).wholes, self.facts)
 
     def encloser(self, term: Term) -> Encloser:
         return Encloser(self.values, frozenset(n for n in symbols(term) if self.domain(n).whole))
@@ -137,26 +175,23 @@ class _Informed(Encloser[Span]):
         self, values: numbers.Values, wholes: frozenset[str], facts: Iterable[Formula]
     ) -> None:
         super().__init__(values, wholes)
-        self.limits: dict[object, list[tuple[Fraction, Signs]]] = defaultdict(list)
+        self.limits = Limits()
         for fact in conjuncts(*facts):
             if isinstance(fact, Comparison) and fact.relation != "!=":
                 for claim in (fact, swapped(fact)):
                     varying, constant = _apart(subtract(claim.left, claim.right))
-                    self.limits[varying].append((constant, SIGNS[claim.relation]))
+                    if varying:
+                        self.limits.add(varying, constant, SIGNS[claim.relation])
 
     def enclose(self, term: Term, variables: Mapping[str, Span]) -> Span:
         varying, constant = _apart(term)
-        limits = self.limits.get(varying, []) if varying else []
         try:
             span = super().enclose(term, variables)
         except Unsettled:
-            if not limits:
+            if varying not in self.limits:
                 raise
             span = EVERYTHING  # a fact is defined, and so are its summands
-        for offset, signs in limits:
-            low, high = (None if side in signs else constant - offset for side in (-1, 1))
-            span = span.within(Span.over(Domain(low, high, 0 not in signs, 0 not in signs)))
-        return span
+        return self.limits.narrowed(varying, constant, span)
 
 
 def _apart(term: Term) -> tuple[frozenset[object], Fraction]:

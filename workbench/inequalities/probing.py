@@ -11,8 +11,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice, pairwise, product
 
+from workbench.algebra.intervals.scales import around
 from workbench.algebra.numbers import evaluation as numbers
-from workbench.algebra.numbers.arithmetic import Undefined, Unsettled, sign_of
+from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.algebra.numbers.balls import compared
 from workbench.algebra.signs import Context
 from workbench.deadline import Deadline
 from workbench.errors import InputError
@@ -20,7 +22,6 @@ from workbench.inequalities.rearranging.isolation import isolate
 from workbench.notation.precision import precision
 from workbench.notation.symbols import ROLES, symbols
 from workbench.notation.tree import (
-    SIGNS,
     BigOperator,
     Call,
     Comparison,
@@ -147,7 +148,7 @@ class Search:
         marks = {part.value for part in walk(self._everything) if isinstance(part, Number)}
         rungs = {*LADDER, *(marks if len(self.names) == 1 else ())}
         ends = [end for end in (domain.low, domain.high) if end is not None]
-        rungs |= {end + sign * step for end in ends for sign in (-1, 1) for step in LADDER[:2]}
+        rungs.update(around(domain, LADDER[:2]))
         if len(ends) == 2:
             rungs |= {ends[0] + (ends[1] - ends[0]) * Fraction(share) for share in SHARES}
         if domain.low is None or domain.low < 0:
@@ -222,14 +223,10 @@ def truth(formulas: Sequence[Formula], point: Point, exactly: bool = False) -> b
             return numbers.holds(Connective("and", tuple(formulas)), point)
         # One precision, and no algebra on ties: a probe moves on sooner than that would finish.
         with precision(numbers.PRECISIONS[0]):
-            return False not in [_decided(claim, point) for claim in formulas]  # type: ignore[arg-type]
+            found = [compared(claim, point) for claim in formulas]  # type: ignore[arg-type]
+        return None if None in found else all(found)
     except (Undefined, Unsettled):
         return None
-
-
-def _decided(claim: Comparison, point: Point) -> bool:
-    gap = numbers.evaluate(claim.left, point) - numbers.evaluate(claim.right, point)
-    return sign_of(gap) in SIGNS[claim.relation]
 
 
 def _short_between(one: Fraction, other: Fraction, whole: bool) -> Fraction | None:

@@ -1,8 +1,10 @@
-"""Where to cut an interval of numbers that are not negative, and what precision it needs."""
+"""Where to cut an interval or to try it, and what precision it needs."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from workbench.algebra.intervals.expansions import EARLIEST_START
+from workbench.notation.symbols import Domain
 
 FARTHEST = 2**4096  # nothing is cut beyond this, or nearer to zero than its reciprocal
 
@@ -16,6 +18,12 @@ def middle(low: Fraction, high: Fraction | None) -> Fraction:
     if _log2(high) - _log2(low) >= 4:
         return Fraction(2) ** ((_log2(low) + _log2(high)) // 2)
     return (low + high) / 2
+
+
+def around(domain: Domain, distances: Sequence[Fraction]) -> Iterator[Fraction]:
+    """The values so far to either side of each end, or of zero if it has none."""
+    ends = [end for end, *_ in domain.ends if end is not None] or [Fraction(0)]
+    return (end + way * distance for end in ends for distance in distances for way in (1, -1))
 
 
 def bits_for(*points: Fraction | None) -> int:

@@ -13,28 +13,25 @@ from functools import reduce
 from flint import fmpz
 
 from workbench.algebra.intervals.spans import Span
-from workbench.algebra.intervals.special import span_of
 from workbench.algebra.numbers.arithmetic import as_fraction
-from workbench.inequalities.implication.knowledge import Knowledge
-from workbench.inequalities.implication.ratios import (
-    ANY,
+from workbench.algebra.signs import (
     NEGATIVE,
     NOT_NEGATIVE,
     NOT_POSITIVE,
     NOT_ZERO,
     POSITIVE,
-    RING,
     ZERO,
-    Ratio,
-    Signs,
     is_strict,
-    parts,
-    summands,
 )
+from workbench.algebra.terms import call, number
+from workbench.inequalities.implication.knowledge import Knowledge
+from workbench.inequalities.implication.ratios import RING, Ratio, parts, summands
+from workbench.notation.tree import ANY_SIGN, Name, Number, Operation, Signs, Term
 from workbench.solver.answers import TooComplex
 
 LARGEST_POWER = 12  # a higher one is kept as an exponential
 LARGEST_ROOT = 4
+U, V = Name("u"), Name("v")
 
 
 class Algebra:
@@ -51,26 +48,22 @@ class Algebra:
         key: Hashable,
         arguments: Sequence[Ratio],
         signs: Signs,
-        enclose: Callable[..., Span],
+        enclose: Callable[[int], Span],
         varies: bool = False,
     ) -> tuple[Ratio, int | None]:
-        """The atom of that key, and its index if it is new.
-
-        `enclose` takes the arguments' spans or, for a symbol, the number of a sample point.
-        """
+        """The atom of that key, and its index if it is new."""
         key = key, *(argument.key for argument in arguments)
         if key in self._atoms:
             return Ratio(RING.gen(self._atoms[key])), None
-
-        def at(place: int) -> Span:
-            return (
-                enclose(place)
-                if varies
-                else enclose(*(self.known.span(a, place) for a in arguments))
-            )
-
-        index = self._atoms[key] = self.known.new_atom(arguments, signs, at, varies)
+        index = self._atoms[key] = self.known.new_atom(arguments, signs, enclose, varies)
         return Ratio(RING.gen(index)), index
+
+    def _applied(
+        self, function: Term, arguments: Sequence[Ratio], signs: Signs, kind: Hashable = None
+    ) -> tuple[Ratio, int | None]:
+        """The atom that is this term, with the arguments for U and V."""
+        values = dict(zip((U.name, V.name), arguments, strict=False))
+        return self.atom((function, kind), arguments, signs, self.known.enclosure(function, values))
 
     def ln(self, value: Ratio) -> Ratio:
         log, rest = Ratio.of(0), Ratio.of(1)
@@ -103,7 +96,7 @@ class Algebra:
             log = self.known.atoms[atom].logarithm
             if log is not None and value.key == Ratio(RING.gen(atom)).key:
                 return log
-        this, new = self.atom("ln", [value], ANY, Span.ln)
+        this, new = self._applied(call("ln", U), [value], ANY_SIGN)
         if new is not None:
             self.known.learn_pair(value, this)
             if self.known.signs(value) == POSITIVE:
@@ -146,7 +139,7 @@ class Algebra:
         }
         if times := min((each for each in near if each.denominator == 1), default=None):
             return near[times] ** int(times)
-        this, new = self.atom("exp", [unit * size], POSITIVE, Span.exp)
+        this, new = self._applied(call("exp", U), [unit * size], POSITIVE)
         if new is not None:
             others[size] = this
             self.known.atoms[new].logarithm = unit * size
@@ -164,8 +157,8 @@ class Algebra:
         signs = self.known.signs(base)
         if signs == POSITIVE:
             return self.exp(exponent * self.ln(base))
-        own = ANY if -1 in signs and not self.known.is_whole(exponent / 2) else NOT_NEGATIVE
-        this, new = self.atom("power", [base, exponent], own, lambda b, e: (e * b.ln()).exp())
+        own = ANY_SIGN if -1 in signs and not self.known.is_whole(exponent / 2) else NOT_NEGATIVE
+        this, new = self._applied(Operation("^", U, V), [base, exponent], own)
         if new is not None:
             self._describe_power(new, base, exponent, signs)
         return this
@@ -196,9 +189,7 @@ class Algebra:
     def root(self, value: Ratio, order: int) -> Ratio:
         signs = self.known.signs(value)
         own = POSITIVE if signs == POSITIVE else NOT_NEGATIVE
-        this, new = self.atom(
-            ("root", order, own), [value], own, lambda x: x.power(Fraction(1, order))
-        )
+        this, new = self._applied(Operation("^", U, Number(Fraction(1, order))), [value], own, own)
         if new is not None:
             self.known.learn((value, NEGATIVE), (this**order - value, ZERO))
             self.known.atoms[new].root_of = (value, order) if -1 not in signs else None
@@ -210,8 +201,8 @@ class Algebra:
     def ceiling(self, value: Ratio) -> Ratio:
         if self.known.is_whole(value):
             return value
-        signs = POSITIVE if self.known.signs(value) == POSITIVE else ANY
-        this, new = self.atom("ceil", [value], signs, lambda x: span_of("ceil", [x]))
+        signs = POSITIVE if self.known.signs(value) == POSITIVE else ANY_SIGN
+        this, new = self._applied(call("ceil", U), [value], signs)
         if new is not None:
             self.known.atoms[new].whole = True
             self.known.learn((this - value, NOT_NEGATIVE))
@@ -227,9 +218,9 @@ class Algebra:
         if order <= NOT_NEGATIVE or order <= NOT_POSITIVE:
             return one if order <= NOT_NEGATIVE else other
         both = sorted([one, other], key=lambda ratio: ratio.key)
-        signs = POSITIVE if POSITIVE in map(self.known.signs, both) else ANY
-        signs &= NOT_NEGATIVE if (one + other).rational == 0 else ANY
-        this, new = self.atom("max", both, signs, Span.maximum)
+        signs = POSITIVE if POSITIVE in map(self.known.signs, both) else ANY_SIGN
+        signs &= NOT_NEGATIVE if (one + other).rational == 0 else ANY_SIGN
+        this, new = self._applied(call("max", U, V), both, signs)
         if new is not None:
             self.known.learn((this - one, NOT_NEGATIVE))
             self.known.learn((this - other, NOT_NEGATIVE))
@@ -243,7 +234,7 @@ class Algebra:
             if shift > 0:
                 return self.factorial(value - 1) * value
             return self.factorial(value + 1) / (value + 1)
-        this, new = self.atom("factorial", [value], POSITIVE, lambda x: span_of("factorial", [x]))
+        this, new = self._applied(call("factorial", U), [value], POSITIVE)
         if new is not None and self.known.is_whole(value):
             self.known.learn((this - 1, NOT_NEGATIVE))
         return this
@@ -256,8 +247,8 @@ class Algebra:
         if self.known.signs(k) | self.known.signs(n - k) <= NOT_NEGATIVE:
             return self.factorial(n) / self.factorial(k) / self.factorial(n - k)
         are_whole = self.known.is_whole(n) and self.known.is_whole(k)
-        name, signs = ("choose", NOT_NEGATIVE) if are_whole else ("binomial", ANY)
-        this, new = self.atom("binomial", [n, k], signs, lambda *x: span_of(name, x))
+        signs = NOT_NEGATIVE if are_whole else ANY_SIGN
+        this, new = self._applied(call("binomial", U, V), [n, k], signs)
         if new is not None and are_whole:
             self.known.learn((k, NOT_NEGATIVE), (this, ZERO))
             self.known.learn((n - k, NOT_NEGATIVE), (this, ZERO))
@@ -268,8 +259,7 @@ class Algebra:
         signs = self.known.signs(z)
         if not is_strict(signs) or (branch, signs) not in [(0, signs), (-1, NEGATIVE)]:
             return None
-        which = Span.of(branch)
-        this, new = self.atom(("W", branch), [z], signs, lambda x: span_of("LambertW", [x, which]))
+        this, new = self._applied(call("LambertW", U, number(branch)), [z], signs)
         if new is not None:
             log = self.ln(z * min(signs))
             unless = [(log + 1, POSITIVE)] if signs == NEGATIVE else []

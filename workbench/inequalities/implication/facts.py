@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
-from workbench.algebra.signs import Context
+from workbench.algebra.signs import Context, interval
 from workbench.algebra.terms import number, swapped
 from workbench.inequalities.implication.meaning import constant
 from workbench.notation.symbols import CONSTANTS, REAL, Domain, symbols
@@ -40,16 +40,14 @@ def plain_bound(fact: Formula) -> tuple[str, Domain] | None:
     for claim in fact, swapped(fact):
         is_named = isinstance(claim.left, Name) and symbols(claim.left)
         if is_named and (end := constant(claim.right)) is not None:
-            low, high = (None if side in SIGNS[claim.relation] else end for side in (-1, 1))
-            is_open = claim.relation in ("<", ">")
-            return symbols(claim.left)[0], Domain(low, high, is_open, is_open)
+            return symbols(claim.left)[0], interval(SIGNS[claim.relation], end)
     return None
 
 
 def domains_of(given: Given) -> dict[str, Domain]:
     domains = dict.fromkeys(given.whole, Domain(whole=True))
-    for name, interval in filter(None, map(plain_bound, conjuncts(*given.facts))):
-        domains[name] = domains.get(name, REAL).within(interval)
+    for name, allowed in filter(None, map(plain_bound, conjuncts(*given.facts))):
+        domains[name] = domains.get(name, REAL).within(allowed)
     return domains
 
 

@@ -5,38 +5,42 @@ at x = -1, the clauses about it are guarded so that some stand-in value satisfie
 """
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 
 from flint import fmpq, fmpq_mpoly
 
+from workbench.algebra.intervals.enclosures import Encloser
+from workbench.algebra.intervals.scales import around
 from workbench.algebra.intervals.spans import EVERYTHING, NOUGHT, Span
-from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
-from workbench.deadline import Deadline
-from workbench.inequalities.implication.asking import Question
-from workbench.inequalities.implication.ratios import (
-    ANY,
-    MAX_ATOMS,
+from workbench.algebra.numbers.arithmetic import Undefined, Unsettled, sign_of
+from workbench.algebra.signs import (
     NEGATIVE,
     NOT_NEGATIVE,
     NOT_POSITIVE,
     POSITIVE,
-    RING,
     ZERO,
+    Limits,
+    interval,
+    is_strict,
+    product,
+)
+from workbench.deadline import Deadline
+from workbench.inequalities.implication.asking import Question
+from workbench.inequalities.implication.ratios import (
+    MAX_ATOMS,
+    RING,
     Clause,
     Literal,
     Ratio,
-    Signs,
     atoms_in,
-    is_strict,
     parts,
-    product,
-    sign,
 )
 from workbench.notation.precision import precision
 from workbench.notation.symbols import Domain
+from workbench.notation.tree import ANY_SIGN, Signs, Term
 from workbench.solver.answers import Answer, TooComplex
 
 BITS = 256
@@ -79,6 +83,7 @@ class Knowledge:
         self.facts: list[Clause] = []
         self.pairs: dict[str, Pair] = {}
         self._assumed: list[Literal] = []
+        self._limits = Limits()
         self._signs: dict[str, Signs] = {}
         self._spans: dict[tuple[str, int], Span] = {}
 
@@ -113,6 +118,7 @@ class Knowledge:
         if not self.plain_signs(literal.polynomial) <= literal.signs:
             self.facts.append((literal,))
             self._assumed.append(literal)
+            self._limits.add(*literal.parts.apart, literal.signs)
             if (
                 literal.signs == ZERO
                 and literal.polynomial.total_degree() == len(literal.parts.atoms) == 1
@@ -145,7 +151,7 @@ class Knowledge:
         """The clauses which say that two ratios agree in sign, if some others are positive."""
         unless = [(value, NOT_POSITIVE) for value in positive]
         return [
-            self.clause(*unless, (one, ANY - signs), (other, signs))
+            self.clause(*unless, (one, ANY_SIGN - signs), (other, signs))
             for signs in (POSITIVE, NEGATIVE, ZERO)
         ]
 
@@ -153,7 +159,15 @@ class Knowledge:
         are_whole = value.bottom.is_one() and all(self.atoms[atom].whole for atom in value.atoms)
         return are_whole and all(size.q == 1 for size, _ in parts(value.top).monomials)
 
-    def span(self, ratio: Ratio, place: int) -> Span:
+    def enclosure(self, term: Term, values: Mapping[str, Ratio]) -> Callable[[int], Span]:
+        """The span, at each place, of a term whose names stand for these ratios."""
+        wholes = frozenset(name for name, value in values.items() if self.is_whole(value))
+        encloser = Encloser[Span]({}, wholes)
+        return lambda place: encloser.enclose(
+            term, {name: self._ratio_span(value, place) for name, value in values.items()}
+        )
+
+    def _ratio_span(self, ratio: Ratio, place: int) -> Span:
         """Raises Unsettled if the denominator may be zero."""
         return self._span(ratio.top, place) * self._span(ratio.bottom, place).inverse()
 
@@ -176,31 +190,24 @@ class Knowledge:
                     span = atom.enclose(place)
             except (Undefined, Unsettled):
                 span = EVERYTHING
-            if -1 in span.signs and -1 not in atom.signs and 1 in span.signs:
-                span = Span(NOUGHT.low, span.high, 0 not in atom.signs, span.high_open)
+            allowed = interval(atom.signs)
+            if span.signs & atom.signs:
+                span = span.within(Span.over(allowed))
             if place != EVERYWHERE and atom.varies and not span.is_bounded:
-                span = Span.of(
-                    drawn(
-                        Domain(
-                            None if -1 in atom.signs else Fraction(0), None, 0 not in atom.signs
-                        ),
-                        index,
-                        place,
-                    )
-                )
+                span = Span.of(drawn(allowed, index, place))
             atom.spans[place] = span
         return atom.spans[place].power(Fraction(power)) if power > 1 else atom.spans[place]
 
     def signs(self, ratio: Ratio) -> Signs:
         """The signs that a ratio may have. Any, if its denominator may be zero."""
         above, below = self._factored_signs(ratio.top), self._factored_signs(ratio.bottom)
-        return ANY if 0 in below else product(above, below)
+        return ANY_SIGN if 0 in below else product(above, below)
 
     def _factored_signs(self, polynomial: fmpq_mpoly) -> Signs:
         if is_strict(signs := self.plain_signs(polynomial)) or polynomial.is_zero():
             return signs
         content, factors = parts(polynomial).factors
-        found = frozenset({sign(content)})
+        found = frozenset({sign_of(content)})
         for factor, times in factors:
             found = product(found, frozenset(s**times for s in self.factor_signs(factor)))
         return found & signs
@@ -211,8 +218,7 @@ class Knowledge:
             found = frozenset(self._span(polynomial, EVERYWHERE).signs)
         if len(found) > 1:
             unit = Literal.of(polynomial, POSITIVE)
-            for literal in (each for each in self._assumed if each.parts == unit.parts):
-                found &= product(literal.signs, unit.signs)
+            found &= product(self._limits.signs(*unit.parts.apart), unit.signs)
         return found
 
     def factor_signs(self, polynomial: fmpq_mpoly) -> Signs:
@@ -221,7 +227,7 @@ class Knowledge:
         if key not in self._signs:
             signs = self.plain_signs(polynomial)
             for doubt in NEGATIVE, POSITIVE, ZERO:
-                is_worth_asking = doubt < signs and not (doubt == ZERO and signs == ANY)
+                is_worth_asking = doubt < signs and not (doubt == ZERO and signs == ANY_SIGN)
                 if is_worth_asking and self._is_impossible(Literal.of(polynomial, doubt)):
                     signs -= doubt
             self._signs[key] = signs
@@ -259,9 +265,8 @@ class Knowledge:
 @lru_cache(maxsize=4096)
 def drawn(domain: Domain, atom: int, place: int) -> Fraction:
     """An atom's value at a sample point, if nothing else fixes it."""
-    ends = [end for end, *_ in domain.ends if end is not None] or [Fraction(0)]
-    near = [x for end in ends for s in SIZES for x in (end + s, end - s) if domain.contains(x)]
-    return random.Random(atom * SAMPLES + place).choice(near or ends)
+    near = list(around(domain, SIZES))
+    return random.Random(atom * SAMPLES + place).choice([*filter(domain.contains, near)] or near)
 
 
 def rational_ends(span: Span) -> list[fmpq | None]:

@@ -9,19 +9,20 @@ from contextlib import suppress
 from enum import IntEnum
 from itertools import islice
 
+from workbench.algebra.numbers.arithmetic import sign_of
+from workbench.algebra.signs import NOT_NEGATIVE
 from workbench.deadline import Deadline
 from workbench.inequalities.implication.asking import Question
-from workbench.inequalities.implication.facts import implied_domains, plain_bound, series, within
+from workbench.inequalities.implication.facts import (
+    context_of,
+    implied_domains,
+    plain_bound,
+    series,
+    within,
+)
 from workbench.inequalities.implication.knowledge import Knowledge
 from workbench.inequalities.implication.meaning import conditions, constant, is_whole
-from workbench.inequalities.implication.ratios import (
-    NOT_NEGATIVE,
-    Clause,
-    Literal,
-    Ratio,
-    atoms_in,
-    sign,
-)
+from workbench.inequalities.implication.ratios import Clause, Literal, Ratio, atoms_in
 from workbench.inequalities.implication.reading import Reader
 from workbench.inequalities.implication.refinement import Model, Refiner
 from workbench.inequalities.implication.views import plainest, views
@@ -75,11 +76,19 @@ def follows(
         return True
     if not series(formula, anywhere=True) <= {each for fact in known for each in series(fact)}:
         return False  # nothing here shows that an infinite sum converges
+    if not (wanted := [part for part in wanted if not _is_enclosed(part, given)]):
+        return True
     try:
         prover = _Prover(given, conjuncts(*premises), formula, deadline, effort)
         return all(prover.establishes(part, effort) for part in wanted)
     except TooComplex:
         return False
+
+
+def _is_enclosed(claim: Formula, given: Given) -> bool:
+    """Whether interval arithmetic shows it as it stands, which needs no normal form."""
+    context, needed = context_of(given, claim), (*conditions(claim, given.whole), claim)
+    return all(isinstance(each, Comparison) and context.proves(each) for each in needed)
 
 
 class _Prover:
@@ -240,4 +249,4 @@ def _broken(levels: list[Iterator[Clause]], model: Model, had: set[Clause]) -> l
 
 
 def _satisfies(model: Model, clause: Clause) -> bool:
-    return any(sign(each.parts.at(model)) in each.signs for each in clause)
+    return any(sign_of(each.parts.at(model)) in each.signs for each in clause)

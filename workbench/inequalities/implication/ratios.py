@@ -17,7 +17,8 @@ from functools import cached_property, lru_cache, reduce
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from workbench.algebra.numbers.arithmetic import as_fraction, exactly
-from workbench.notation.tree import Signs
+from workbench.algebra.signs import NEGATIVE, product
+from workbench.notation.tree import ANY_SIGN, Signs
 from workbench.solver.answers import TooComplex
 
 MAX_ATOMS = 48
@@ -25,22 +26,6 @@ MAX_TERMS = 400
 MAX_DEGREE = 60
 RING = fmpq_mpoly_ctx.get(("x", MAX_ATOMS), "lex")
 UNITY = RING.constant(1)
-
-POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
-NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO = POSITIVE | ZERO, NEGATIVE | ZERO, POSITIVE | NEGATIVE
-ANY = NOT_ZERO | ZERO
-
-
-def product(left: Signs, right: Signs) -> Signs:
-    return frozenset(a * b for a in left for b in right)
-
-
-def is_strict(signs: Signs) -> bool:
-    return signs in (POSITIVE, NEGATIVE)
-
-
-def sign(value: fmpq) -> int:
-    return (value > 0) - (value < 0)
 
 
 @dataclass(frozen=True)
@@ -66,6 +51,12 @@ class Parts:
     def factors(self) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
         """A constant, and the irreducible factors with their multiplicities."""
         return self.polynomial.factor()
+
+    @cached_property
+    def apart(self) -> tuple[str, Fraction]:
+        """The key of all but its constant term, and that term."""
+        constant = self.polynomial[(0,) * MAX_ATOMS]
+        return str(self.polynomial - constant), as_fraction(constant)
 
     def at(self, values: Mapping[int, fmpq]) -> fmpq:
         terms = (
@@ -160,7 +151,7 @@ class Literal:
         return self.parts.polynomial
 
     def __invert__(self) -> "Literal":
-        return Literal(self.parts, ANY - self.signs)
+        return Literal(self.parts, ANY_SIGN - self.signs)
 
 
 Clause = tuple[Literal, ...]

@@ -6,27 +6,20 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from workbench.algebra.intervals.enclosures import Encloser
 from workbench.algebra.intervals.spans import EVERYTHING, Span
 from workbench.algebra.numbers import evaluation
 from workbench.algebra.numbers.arithmetic import Undefined
+from workbench.algebra.signs import NOT_NEGATIVE, POSITIVE
 from workbench.algebra.terms import ZERO, number
 from workbench.inequalities.implication.algebra import Algebra
 from workbench.inequalities.implication.facts import canonical
 from workbench.inequalities.implication.knowledge import BITS, EVERYWHERE, Knowledge, drawn
-from workbench.inequalities.implication.ratios import (
-    ANY,
-    NOT_NEGATIVE,
-    POSITIVE,
-    Clause,
-    Literal,
-    Ratio,
-    Signs,
-)
+from workbench.inequalities.implication.ratios import Clause, Literal, Ratio
 from workbench.notation import tree
 from workbench.notation.definitions import unfolded
 from workbench.notation.symbols import REAL, Domain, symbols
 from workbench.notation.tree import (
+    ANY_SIGN,
     ARITHMETIC,
     INFINITY,
     SIGNS,
@@ -38,6 +31,7 @@ from workbench.notation.tree import (
     Name,
     Negative,
     Operation,
+    Signs,
     Term,
     as_comparisons,
     negation,
@@ -139,7 +133,7 @@ class Reader(Algebra):
                 Span.over(domain) if place == EVERYWHERE else Span.of(drawn(domain, index, place))
             )
 
-        this, new = self.atom(key, indices, ANY, enclose, varies=True)
+        this, new = self.atom(key, indices, ANY_SIGN, enclose, varies=True)
         if new is not None:
             self.known.atoms[new].whole = domain.whole
             for end, is_open, inwards in domain.ends:
@@ -153,7 +147,7 @@ class Reader(Algebra):
         """A short sum or product is written out. Others are equal if they are written alike."""
         ends = [self.ratio(end) for end in (term.low, term.high) if end != INFINITY]
         are_whole = term.high != INFINITY and all(map(self.known.is_whole, ends))
-        signs = ANY
+        signs = ANY_SIGN
         if term.operator in ("sum", "prod"):
             join = Ratio.__add__ if term.operator == "sum" else Ratio.__mul__
             count = ends[1] - ends[0] + 1 if are_whole else None
@@ -187,22 +181,20 @@ class Reader(Algebra):
         return this
 
     def _opaque(
-        self, key: Hashable, arguments: list[Ratio], term: Term, signs: Signs = ANY
+        self, key: Hashable, arguments: list[Ratio], term: Term, signs: Signs = ANY_SIGN
     ) -> Ratio:
         """What has no algebra is known only by its span, and is equal to its like."""
         inner = term.body if isinstance(term, BigOperator) else term
         names = [name for name in symbols(term) if name in symbols(inner) or arguments]
         free = {name: self.ratio(Name(name)) for name in names}
-        wholes = frozenset(name for name in free if self.known.is_whole(free[name]))
         is_plain = not any(isinstance(x, Indexed) or x == INFINITY for x in walk(term))
 
         def enclose(place: int) -> Span:
             if not is_plain or (free and place != EVERYWHERE):
                 return EVERYTHING
-            spans = {name: self.known.span(value, place) for name, value in free.items()}
-            if not spans:
+            if not free:
                 return Span.of(evaluation.ball(term, bits=BITS))
-            return Encloser[Span]({}, wholes).enclose(term, spans)
+            return self.known.enclosure(term, free)(place)
 
         this, new = self.atom(key, arguments, signs, enclose, varies=True)
         if new is not None:

@@ -12,20 +12,10 @@ from itertools import combinations, permutations, product
 from flint import arb, fmpq
 
 from workbench.algebra.intervals.spans import Span
-from workbench.algebra.numbers.arithmetic import as_fraction
+from workbench.algebra.numbers.arithmetic import as_fraction, sign_of
+from workbench.algebra.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE, ZERO
 from workbench.inequalities.implication.knowledge import BITS, Knowledge, Pair, rational_ends
-from workbench.inequalities.implication.ratios import (
-    NEGATIVE,
-    NOT_NEGATIVE,
-    NOT_POSITIVE,
-    POSITIVE,
-    RING,
-    ZERO,
-    Clause,
-    Ratio,
-    parts,
-    sign,
-)
+from workbench.inequalities.implication.ratios import RING, Clause, Ratio, parts
 from workbench.notation.precision import precision
 
 Model = Mapping[int, fmpq]
@@ -58,7 +48,7 @@ class Refiner:
     def by_order(self) -> Iterator[Clause]:
         """ln is increasing with ln 1 = 0, and two whole numbers are equal or at least 1 apart."""
         for item in self.varying:
-            if sign(item.value - 1) != sign(item.log):
+            if sign_of(item.value - 1) != sign_of(item.log):
                 yield from self.known.same_signs(
                     item.pair.value - 1, item.pair.log, item.pair.value
                 )
@@ -69,7 +59,7 @@ class Refiner:
                     (gap + 1, NOT_POSITIVE), (gap, ZERO), (gap - 1, NOT_NEGATIVE)
                 )
         for first, second in combinations(self.readings, 2):
-            if sign(first.value - second.value) != sign(first.log - second.log):
+            if sign_of(first.value - second.value) != sign_of(first.log - second.log):
                 p, q = first.pair, second.pair
                 yield from self.known.same_signs(p.value - q.value, p.log - q.log, p.value, q.value)
 

@@ -8,22 +8,11 @@ from collections.abc import Iterator
 
 from flint import fmpq_mpoly
 
+from workbench.algebra.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, ZERO, is_strict, product
 from workbench.inequalities.implication.algebra import Algebra
-from workbench.inequalities.implication.ratios import (
-    NEGATIVE,
-    NOT_NEGATIVE,
-    NOT_POSITIVE,
-    RING,
-    ZERO,
-    Literal,
-    Ratio,
-    Signs,
-    is_strict,
-    parts,
-    product,
-)
+from workbench.inequalities.implication.ratios import RING, Literal, Ratio, parts
 from workbench.inequalities.implication.reading import Reader
-from workbench.notation.tree import SIGNS, Comparison
+from workbench.notation.tree import SIGNS, Comparison, Signs
 
 MOST_VIEWS = 8
 

@@ -12,6 +12,7 @@ from random import Random
 from typing import Any
 
 from workbench.algebra.calculus import roots
+from workbench.algebra.intervals.scales import around
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.evaluation import ball, is_true, rational
 from workbench.algebra.signs import Context
@@ -30,7 +31,6 @@ from workbench.notation.tree import (
 
 Point = dict[str, Fraction]
 
-ZERO = Fraction(0)
 FINEST = Fraction(1, 2**52)  # the last step, as a share of the value
 FAR = Fraction(2**100)  # the search goes no farther, nor nearer an open end than 1/FAR
 MOST_ROUNDS = 400
@@ -134,7 +134,7 @@ class Landscape:
 def _rungs(domain: Domain) -> list[Fraction]:
     """Values at many distances from each end, or from zero if there is none."""
     ends = [end for end in (domain.low, domain.high) if end is not None]
-    near = (end + way * d for end in ends or [ZERO] for d in (ZERO, *_DISTANCES) for way in (1, -1))
+    near = around(domain, [Fraction(0), *_DISTANCES])
     inner = [ends[0] + (ends[-1] - ends[0]) * Fraction(i, 8) for i in range(8) if ends]
     values = (Fraction(x // 1 if domain.whole else x) for x in (*near, *inner))
     return list(filter(domain.contains, dict.fromkeys(values)))
