@@ -4,9 +4,9 @@ Importing sympy takes longer than the whole of a plain `solve`, so each function
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.signs import Context
 from workbench.algebra.terms import (
@@ -21,7 +21,6 @@ from workbench.algebra.terms import (
     product,
     replaced,
 )
-from workbench.errors import InputError
 from workbench.notation.definitions import row
 from workbench.notation.symbols import POSITIVE, symbols
 from workbench.notation.tree import (
@@ -53,9 +52,9 @@ def is_zero(term: Term, context: Context) -> bool:
     bases = [base for base in dict.fromkeys(_bases(term)) if context.is_positive(base)]
     stand_ins: dict[Node, Node] = {base: Name(f"#{i}") for i, base in enumerate(bases)}
     inner = Context({**context.domains, **{f"#{i}": POSITIVE for i in range(len(bases))}})
-    meanings = {_sympy(name, inner): _sympy(base, inner) for base, name in stand_ins.items()}
-    spread = sympy.expand_log(_sympy(replaced(term, stand_ins), inner))
-    with suppress(ValueError):  # from a condition that sympy cannot solve
+    with trying_sympy():
+        meanings = {_sympy(name, inner): _sympy(base, inner) for base, name in stand_ins.items()}
+        spread = sympy.expand_log(_sympy(replaced(term, stand_ins), inner))
         if spread == 0 or sympy.simplify(spread.xreplace(meanings)) == 0:
             return True
         return bool(bases) and sympy.simplify(sympy.expand_log(_sympy(term, context))) == 0
@@ -90,21 +89,22 @@ def is_smooth(term: Term, name: str) -> bool:
 
 def derivative(term: Term, name: str, context: Context) -> Term:
     """It is right wherever it and the term are defined. Raises Unsettled if there may be none."""
-    if not is_smooth(term, name):
-        raise Unsettled
-    return _tree(_sympy(term, context).diff(_sympy(Name(name), context)))
+    if is_smooth(term, name):
+        with trying_sympy():
+            return _tree(_sympy(term, context).diff(_sympy(Name(name), context)))
+    raise Unsettled
 
 
 def simplified(term: Term, context: Context) -> Term:
     """The shortest of a few forms that should be equal. A proof must confirm that it is."""
     import sympy
 
-    expression, forms = _sympy(term, context), []
-    tidies = () if _is_steep(expression) else (sympy.simplify, sympy.factor)
-    for tidy in (*tidies, lambda same: same):
-        with suppress(Unsettled, sympy.PolynomialError):
-            tidied = tidy(expression)
-            forms += [rewrite(_tree(tidied), _under_one_root), _tree(tidied)]
+    forms = []
+    for tidy in sympy.simplify, sympy.factor, lambda same: same:
+        with trying_sympy():
+            expression = _sympy(term, context)
+            tidied = _tree(expression if _is_steep(expression) else tidy(expression))
+            forms += [rewrite(tidied, _under_one_root), tidied]
     return min([*forms, term], key=_length)
 
 
@@ -143,18 +143,18 @@ def roots(term: Term, name: str, context: Context) -> list[Term]:
     import sympy
 
     found: list[Term] = []
-    unknown, expression = _sympy(Name(name), context), _sympy(term, context)
-    for factor in sympy.Mul.make_args(
-        sympy.factor_terms(sympy.together(expression).as_numer_denom()[0])
-    ):
+    unknown, top = _sympy(Name(name), context), sympy.S.One
+    with trying_sympy():
+        top = sympy.factor_terms(sympy.together(_sympy(term, context)).as_numer_denom()[0])
+    for factor in sympy.Mul.make_args(top):
         calls = [call for call in factor.atoms(sympy.Function) if call.has(unknown)]
         # Here sympy would take seconds to find that there is no formula.
         is_bare_too = factor.xreplace(dict.fromkeys(calls, sympy.Dummy())).has(unknown)
         if (len(calls) > 1 and is_bare_too) or _is_steep(factor):
             continue
-        with suppress(NotImplementedError, TypeError):  # the second for a root that is not real
+        with trying_sympy():
             for root in sympy.solve(factor, unknown, dict=True, check=False, simplify=False):
-                with suppress(Unsettled, KeyError):
+                with trying_sympy(KeyError):
                     found.append(_tree(root[unknown]))
     return found
 
@@ -168,17 +168,14 @@ def limit(term: Term, name: str, end: Term | None, inwards: int, context: Contex
 
     # Every limit is taken at +oo, where Gruntz's algorithm decides it.
     t = sympy.Dummy(positive=True)
-    place = -inwards * t if end is None else _sympy(end, context) + inwards / t
-    try:
-        found = sympy.gruntz(
-            _sympy(term, context).subs(_sympy(Name(name), context), place), t, sympy.oo
-        )
-    except (ArithmeticError, ValueError, NotImplementedError, TypeError, sympy.PoleError):
-        raise Unsettled from None
     infinite: dict[Any, Term] = {sympy.oo: INFINITY, -sympy.oo: Negative(INFINITY)}
-    if found not in infinite and found.has(t, sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
-        raise Unsettled
-    return infinite.get(found) or _tree(found)
+    with trying_sympy():
+        place = -inwards * t if end is None else _sympy(end, context) + inwards / t
+        far = _sympy(term, context).subs(_sympy(Name(name), context), place)
+        found = sympy.gruntz(far, t, sympy.oo)
+        if found in infinite or not found.has(t, sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
+            return infinite.get(found) or _tree(found)
+    raise Unsettled
 
 
 def _is_steep(expression: Any) -> bool:
@@ -199,7 +196,4 @@ def _sympy(node: Node, context: Context) -> Any:
 def _tree(expression: Any) -> Term:
     from workbench.notation.symbolic import from_sympy
 
-    try:
-        return from_sympy(expression)
-    except InputError:  # such as a complex number, or a function that we do not have
-        raise Unsettled from None
+    return from_sympy(expression)

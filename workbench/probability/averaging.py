@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.expansion import added, expand
 from workbench.algebra.terms import ONE, ZERO
 from workbench.errors import InputError
@@ -46,12 +47,14 @@ def mean_under_laws(of: Term, model: Model) -> Term:
         # Only then could the order of the means matter.
         require(has_mean(whole, model), "The expectation is not known to exist.")
     parts: list[Term] = []
-    for case, chance in _cases(of, listed, model):
-        for variable in (each for each in laws if each not in listed):
-            case = folded(mean_over(case, variable, laws[variable], model))
-        parts += [Operation("*", chance, case)] * (case != ZERO)
-    mean = added(parts)
-    return Expectation(mean) if model.is_random(mean) else mean
+    with trying_sympy():
+        for case, chance in _cases(of, listed, model):
+            for variable in (each for each in laws if each not in listed):
+                case = folded(mean_over(case, variable, laws[variable], model))
+            parts += [Operation("*", chance, case)] * (case != ZERO)
+        mean = added(parts)
+        return Expectation(mean) if model.is_random(mean) else mean
+    raise Rejected("The term is beyond the algebra.")
 
 
 def named_laws(of: Term, model: Model) -> dict[Term, Law]:

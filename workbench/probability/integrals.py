@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.algebra.terms import ONE, ZERO, number
-from workbench.errors import InputError
 from workbench.notation.tree import (
     SIGNS,
     Call,
@@ -68,16 +67,13 @@ def mean_over(of: Term, variable: Term, law: Law, model: Model) -> Term:
         return of
     if law.name == "Binomial" and of == indicator(Comparison("==", variable, ZERO)):
         return term("(1 - p)^n", **law.values)
-    try:
-        if law.name == "Uniform":
-            area = _integral(of, algebra, law.parameters[:1], law.parameters[1:])
-            return term("t/(b - a)", t=area, **law.values)
-        unknown = Indexed("#s", ())
-        s, generating = algebra.to(unknown), algebra.plain(law.generating(unknown))
-        means = (c * generating.diff(s, k).subs(s, rate) for c, k, rate in algebra.parts(of))
-        return algebra.back(sum(means, 0 * s))
-    except InputError:
-        raise Rejected("The term is beyond the algebra.") from None
+    if law.name == "Uniform":
+        area = _integral(of, algebra, law.parameters[:1], law.parameters[1:])
+        return term("t/(b - a)", t=area, **law.values)
+    unknown = Indexed("#s", ())
+    s, generating = algebra.to(unknown), algebra.plain(law.generating(unknown))
+    means = (c * generating.diff(s, k).subs(s, rate) for c, k, rate in algebra.parts(of))
+    return algebra.back(sum(means, 0 * s))
 
 
 def _integral(

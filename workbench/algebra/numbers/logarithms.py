@@ -11,6 +11,7 @@ from typing import Any
 
 import sympy
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.algebraic import rational_value
 from workbench.algebra.numbers.arithmetic import Undefined
 from workbench.algebra.numbers.balls import ball
@@ -24,14 +25,12 @@ LARGEST_POWER_BITS = 50_000
 
 def cancels(term: Term) -> bool:
     form = _Form()
-    try:
+    with trying_sympy(Undefined):
         if form.is_zero(form.of(term)):
             return True
         match term:
             case Operation("-", left, right) if _is_positive(left) and _is_positive(right):
                 return form.is_zero(form.log(left) - form.log(right))
-    except Undefined:
-        pass
     return False
 
 

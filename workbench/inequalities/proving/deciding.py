@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.implication.facts import domain_facts, series
@@ -137,7 +138,7 @@ def stages(formula: Formula, given: Given, deadline: Deadline) -> Iterator[Premi
             continue
         rule: Any = proof.rule
         if isinstance(rule, Algebra) and not rule.using and isinstance(formula, Comparison):
-            with suppress(Rejected, Exhausted):
+            with trying_sympy(Rejected, Exhausted):
                 proof = engine.by(replace(rule, difference=evident_difference(goal)))
         yield proof
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO
-from workbench.errors import InputError
 from workbench.notation.tree import (
     BigOperator,
     Call,
@@ -192,7 +192,7 @@ def _good_rates(search: Search, exponent: Term, letter: str) -> list[Term]:
     import sympy
 
     algebra = Sketch(search.model)
-    try:
+    with trying_sympy():
         rate = algebra.to(Name(letter))
         slope = sympy.diff(algebra.to(exponent), rate)
         newton = -slope.subs(rate, 0) / sympy.diff(slope, rate).subs(rate, 0)
@@ -201,8 +201,7 @@ def _good_rates(search: Search, exponent: Term, letter: str) -> list[Term]:
         roots = [] if in_growth.has(rate) else sympy.solve(in_growth, growth, check=False)
         found = [*(sympy.log(sympy.factor(root)) for root in roots), sympy.factor(newton)]
         return [algebra.back(each) for each in found]
-    except (InputError, NotImplementedError, sympy.PolynomialError):
-        return []
+    return []
 
 
 def maximum_bounds(search: Search, mean: Expectation, extreme: BigOperator) -> Iterator[list[Line]]:

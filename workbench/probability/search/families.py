@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, swapped
 from workbench.notation.indices import families
 from workbench.notation.tree import (
@@ -74,7 +75,8 @@ def _premises(search: Search, goal: Formula, around: Sequence[Binder]) -> Iterat
         yield [search.apply(WhicheverMember, whole, family, each)]
     if isinstance(goal, Comparison) and goal.relation != "!=":
         sums = [f for f in found if isinstance(f, BigOperator) and f.operator == "sum"]
-        yield from ([line] for line in _term_by_term(search, goal, sums))
+        with trying_sympy():
+            yield from ([line] for line in _term_by_term(search, goal, sums))
         if around and _means(search, goal):
             yield [_in_the_mean(search, goal, around)]
 

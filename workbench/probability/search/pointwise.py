@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO
-from workbench.errors import InputError
 from workbench.notation.tree import (
     BigOperator,
     Call,
@@ -83,20 +83,18 @@ def by_tangent(search: Search, goal: Comparison) -> Iterator[Line | None]:
 
     means = [atom for atom in search.means(goal) if isinstance(atom, Random)]
     algebra = Symbolic(search.model)
-    try:
+    with trying_sympy():
         gap = algebra.to(Operation("-", goal.left, goal.right))
         slopes = [sympy.diff(gap, algebra.to(mean)) for mean in means]
         rest = gap - sum(slope * algebra.to(m) for slope, m in zip(slopes, means, strict=True))
         constant = algebra.back(sympy.expand(rest)), ONE
         parts = list(zip(map(algebra.back, slopes), means, strict=True))
-    except InputError:
-        return
-    ranges = [line for mean in means for line in mean_range(search, integrand(mean), mean)]
-    plane = combination([*((slope, integrand(mean)) for slope, mean in parts), constant])
-    pointwise = search.algebra(
-        Comparison(WEAK[goal.relation], plane, ZERO), *ranges, stages=EARNEST
-    )
-    line = search.expectations(pointwise, combination([*parts, constant]), ZERO)
-    is_curved = any(search.means(slope) for slope, _ in parts)
-    yield search.named("Jensen's inequality", search.algebra(goal, line)) if is_curved else None
-    yield line
+        ranges = [line for mean in means for line in mean_range(search, integrand(mean), mean)]
+        plane = combination([*((slope, integrand(mean)) for slope, mean in parts), constant])
+        pointwise = search.algebra(
+            Comparison(WEAK[goal.relation], plane, ZERO), *ranges, stages=EARNEST
+        )
+        line = search.expectations(pointwise, combination([*parts, constant]), ZERO)
+        is_curved = any(search.means(slope) for slope, _ in parts)
+        yield search.named("Jensen's inequality", search.algebra(goal, line)) if is_curved else None
+        yield line

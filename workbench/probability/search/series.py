@@ -1,6 +1,6 @@
 """The value of a series of bounds, for a union over all times."""
 
-from workbench.errors import InputError
+from workbench.algebra.boundary import trying_sympy
 from workbench.notation.tree import INFINITY, BigOperator, Comparison, Term
 from workbench.probability.abstraction import Symbolic
 from workbench.probability.rules.logic import Line
@@ -14,8 +14,7 @@ def series_bound(search: Search, total: Term) -> Line | None:
         if ">" not in fact.relation:
             return line
     algebra = Symbolic(search.model)
-    try:
+    with trying_sympy():
         value = algebra.back(algebra.to(total).doit())
         return search.algebra(Comparison("==", total, value), stages=EARNEST)
-    except InputError:
-        return None
+    return None

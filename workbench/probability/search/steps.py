@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.evaluation import is_true
 from workbench.algebra.terms import swapped
 from workbench.deadline import Deadline
@@ -156,12 +157,11 @@ class Search:
         import sympy
 
         algebra = Sketch(self.model)
-        try:
+        with trying_sympy():
             value = algebra.to(rewrite(term, _decided))
             forms = value, sympy.expand(value), sympy.factor(value)
             return algebra.back(min(forms, key=sympy.count_ops))
-        except (InputError, sympy.PolynomialError):
-            return term
+        return term
 
 
 def _about_reals(

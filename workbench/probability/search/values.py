@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO, factors, product, summands, swapped
-from workbench.errors import InputError
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     BigOperator,
@@ -176,15 +176,14 @@ def random_parts(search: Search, of: Term) -> Parts:
 
     algebra = Sketch(search.model)
     parts: dict[Any, Any] = {}
-    try:
+    with trying_sympy():
         expanded = sympy.expand(algebra.to(of))
         random = [s for s in expanded.free_symbols if search.model.is_random(algebra.back(s))]
         for part in sympy.Add.make_args(expanded):
             constant, rest = part.as_independent(*random, as_Add=False)
             parts[rest] = parts.get(rest, 0) + constant
         return [(algebra.back(sympy.factor(c)), algebra.back(rest)) for rest, c in parts.items()]
-    except (InputError, sympy.PolynomialError):
-        return [(ONE, of)]
+    return [(ONE, of)]
 
 
 def combination(parts: Parts) -> Term:
@@ -269,8 +268,10 @@ def sum_in_parts(search: Search, total: BigOperator) -> Line | None:
     import sympy
 
     algebra = Sketch(search.model)
-    expanded = sympy.expand(algebra.to(total.body))
-    fixed = [s for s in expanded.free_symbols if total.index not in names(algebra.back(s))]
-    parts = sympy.collect(expanded, sorted(fixed, key=str), sympy.factor)
-    each = search.algebra(Comparison("==", total.body, algebra.back(parts)))
-    return each and add_up(search, total, each)
+    with trying_sympy():
+        expanded = sympy.expand(algebra.to(total.body))
+        fixed = [s for s in expanded.free_symbols if total.index not in names(algebra.back(s))]
+        parts = sympy.collect(expanded, sorted(fixed, key=str), sympy.factor)
+        each = search.algebra(Comparison("==", total.body, algebra.back(parts)))
+        return each and add_up(search, total, each)
+    return None

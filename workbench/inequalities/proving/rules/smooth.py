@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.algebra import calculus
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers import evaluation
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.signs import Context
 from workbench.algebra.terms import ZERO, depends
-from workbench.errors import InputError
 from workbench.inequalities.implication.facts import canonical, context_of
 from workbench.inequalities.implication.meaning import is_whole
 from workbench.notation.definitions import row, unfolded
@@ -74,11 +74,10 @@ class Hidden:
     def to_tree(self, expression: Any) -> Any:
         from workbench.notation.symbolic import from_sympy
 
-        try:
-            tree = from_sympy(expression)
-        except InputError as error:
-            raise Rejected(str(error)) from None
-        return substitute(tree, {name.name: part for part, name in self.names.items()})  # type: ignore[misc]
+        return self.reveal(from_sympy(expression))
+
+    def reveal(self, term: Term) -> Term:
+        return substitute(term, {name.name: part for part, name in self.names.items()})  # type: ignore[misc]
 
     def hide(self, node: Any) -> Any:
         if isinstance(node, Call) and is_elementary(node):
@@ -102,15 +101,13 @@ def derivative(term: Term, name: str) -> Term:
     import sympy
 
     hidden = Hidden()
-    try:
-        plain = hidden.hide(term)
-        slope = hidden.to_sympy(
-            calculus.derivative(plain, name, context_of(Given(), plain, Name(name)))
-        )
-    except Unsettled:
-        raise Rejected("Its derivative cannot be written.") from None
-    factored = sympy.powsimp(sympy.factor(slope), combine="exp")
-    return hidden.to_tree(min(factored, sympy.powsimp(slope, combine="exp"), key=sympy.count_ops))
+    plain = hidden.hide(term)
+    context = context_of(Given(), plain, Name(name))
+    with trying_sympy(Unsettled):
+        slope = hidden.to_sympy(calculus.derivative(plain, name, context))
+        forms = (sympy.powsimp(each, combine="exp") for each in (sympy.factor(slope), slope))
+        return hidden.to_tree(min(forms, key=sympy.count_ops))
+    raise Rejected("Its derivative cannot be written.")
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO, depends, negate, number
 from workbench.inequalities.implication.facts import plain_bound
 from workbench.inequalities.implication.meaning import constant
@@ -204,7 +205,7 @@ def roots(goal: Goal, term: Term, name: str) -> Iterator[Term]:
     for factor in sympy.Mul.make_args(sympy.factor(top)):
         base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
         polynomial = base.as_poly(x) if base.has(x) else None
-        try:
+        with trying_sympy():
             if polynomial and polynomial.degree() <= 2:
                 found = sympy.roots(polynomial)
                 yield from (view.to_tree(root) for root in found if not root.has(sympy.I))
@@ -214,8 +215,6 @@ def roots(goal: Goal, term: Term, name: str) -> Iterator[Term]:
                 )
                 root = solved(Comparison("==", view.to_tree(sympy.powsimp(gathered)), ZERO), name)
                 yield from [root] if root else []
-        except Rejected:
-            continue
 
 
 def splitting(goal: Goal) -> Iterator[Attempt]:

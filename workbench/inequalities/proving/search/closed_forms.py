@@ -9,6 +9,7 @@ import sympy
 from sympy.concrete.gosper import gosper_sum
 from sympy.integrals.manualintegrate import manualintegrate
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import ONE, ZERO, add, depends, number, subtract
 from workbench.inequalities.implication.meaning import constant
@@ -144,10 +145,9 @@ def by_formula(goal: Goal, term: Any) -> Iterator[Bound]:
         return
     n = next(new_names(term, *goal.given.facts, letters="Nn"))
     body, i, last = view(term.body), view(Name(term.index)), view(Name(n))
-    try:
+    found = None
+    with trying_sympy():
         found = gosper_sum(body, (i, view(term.low), last))
-    except (sympy.PolynomialError, NotImplementedError, ValueError):
-        return
     if found is None or found.has(sympy.nan, sympy.zoo):
         return
     formula = view.to_tree(sympy.factor(found))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
@@ -36,6 +37,7 @@ from workbench.proof.kernel import Proof, Rejected, Rule, require
 POINTS = 36
 SMALL_SIZES = 3
 STEP_SECONDS = 5.0
+DEAD_ENDS = Rejected, Undefined, Unsettled
 
 Attempt = Callable[[], Premise]
 Tactic = Callable[["Goal"], Iterable[Attempt]]
@@ -100,10 +102,8 @@ class Engine:
     def _attempts(self, goal: "Goal") -> Iterator[Attempt]:
         yield goal.by_algebra
         for tactic in self.tactics if goal.depth > 0 else ():
-            try:
+            with trying_sympy(*DEAD_ENDS):
                 yield from tactic(goal)
-            except (Rejected, Undefined, Unsettled):
-                continue
 
 
 @dataclass(frozen=True)
@@ -155,10 +155,8 @@ class Goal:
 
 def first(attempts: Iterable[Attempt]) -> Premise:
     for attempt in attempts:
-        try:
+        with trying_sympy(*DEAD_ENDS):
             return attempt()
-        except (Rejected, Undefined, Unsettled, NotImplementedError):  # the last is sympy giving up
-            continue
     raise Rejected("No proof was found.")
 
 
