@@ -3,11 +3,15 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from types import TracebackType
 from typing import Any
 
+from flint import fmpq_poly
+
+from workbench.algebra.numbers.arithmetic import as_fraction, exactly
 from workbench.deadline import Deadline
-from workbench.notation.tree import Call, Negative, Number, Operation, Term
+from workbench.notation.tree import ARITHMETIC, Call, Negative, Number, Operation, Term
 from workbench.solver.answers import Answer, Reply
 from workbench.solver.processes import Worker, borrow, give_back
 from workbench.solver.script import Script, every
@@ -132,9 +136,8 @@ def _write(item: Any) -> str:
 
 def _constant(item: Any) -> Term:
     if item[0] != "root-obj":
-        return Number(_coefficients(item)[0])
-    found = _coefficients(item[1])
-    coefficients = [found.get(power, Fraction(0)) for power in range(max(found) + 1)]
+        return Number(as_fraction(_polynomial(item)[0]))
+    coefficients = [*map(as_fraction, _polynomial(item[1]).coeffs())]
     if len(coefficients) == 3:
         c, b, a = coefficients
         middle = -b / (2 * a)
@@ -146,21 +149,17 @@ def _constant(item: Any) -> Term:
     return Call("root", tuple(map(Number, [Fraction(item[2]), *coefficients])))
 
 
-def _coefficients(item: Any) -> dict[int, Fraction]:
-    """A polynomial in x as z3 prints one, by power."""
+def _polynomial(item: Any) -> fmpq_poly:
+    """In x, as z3 prints one."""
     match item:
         case "true" | "false":
-            return {0: Fraction(item == "true")}
+            return fmpq_poly([int(item == "true")])
         case "x":
-            return {1: Fraction(1)}
-        case ["^", "x", power]:
-            return {int(power): Fraction(1)}
+            return fmpq_poly([0, 1])
+        case ["^", base, power]:
+            return _polynomial(base) ** int(power)
         case ["-", part]:
-            return {power: -value for power, value in _coefficients(part).items()}
-        case ["/", top, bottom]:
-            return {0: _coefficients(top)[0] / _coefficients(bottom)[0]}
-        case ["*", scale, part]:
-            return {k: _coefficients(scale)[0] * c for k, c in _coefficients(part).items()}
-        case ["+", *parts]:
-            return {power: value for part in parts for power, value in _coefficients(part).items()}
-    return {0: Fraction(item)}
+            return -_polynomial(part)
+        case [operator, *parts]:
+            return reduce(ARITHMETIC[operator], map(_polynomial, parts))
+    return fmpq_poly([exactly(Fraction(item))])
