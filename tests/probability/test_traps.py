@@ -58,6 +58,13 @@ def test_a_counterexample_meets_every_assumption(statement, random, facts):
         ("E(X) = 5/4", "X ~ Binomial(5/2, 1/2)", None, "whole number"),
         ("P(X = 0) <= 1 - p", "X ~ Binomial(n/2, p)", None, "whole number"),
         ("E(X)", "X ~ Bernoulli(1/2)", "E(X) = 1/3", "contradict"),
+        ("P(X > 0) >= 0.9", "X ~ Normal(mu, 1)", "P(X > 0) = 1", "can fail"),
+        ("P(X > 9) < 10^-99", "X ~ Normal(0, 1)", "P(X > 9) = 0", "can fail"),
+        ("P(X > 0) >= 0.9", "X ~ Normal(0, 1)", "E(1[X > 0]) = 1", "do not fit"),
+        ("P(X > 0) >= 0.6", "X ~ Normal(0, 1)", "P(X > 0) = p and p > 0.6", "is about 0.5"),
+        ("P(X >= 1) <= 1/2", "X ~ Poisson(2)", "P(X >= 1) = 1/2", "do not fit"),
+        ("P(X_1 > 0) <= 0.1", "X_i iid ~ Normal(0, 1)", "P(X_i > 0) <= 0.1", "do not fit"),
+        ("P(X_2 > 0) <= 0.1", "X_i ~ Normal(0, 1)", "P(X_i > 0) <= 0.1", "do not fit"),
         ("1/E(X) >= 5", "X ~ Rademacher", None, "contradict"),
         ("P(X > 5 and Y > 0)/P(X > 5) = 7", "X, Y", "X <= 1", "contradict"),
         ("E(X^2) <= E(X)^2", None, None, '--random "X"'),
@@ -347,3 +354,48 @@ def test_an_endless_union_runs_over_an_index():
 def test_a_proof_stops_once_it_has_reached_its_goal():
     steps = prove("Var(X) = E(X^2) - E(X)^2", random="X").to_json()["steps"]
     assert [step["statement"] for step in steps].count(steps[-1]["statement"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("random", "fact"),
+    [
+        ("X ~ Normal(0, 1)", "P(X > 0) = 1/2"),
+        ("X ~ Normal(0, 1)", "P(X > 1.96) <= 0.025"),
+        ("X ~ Normal(0, 1)", "P(X = 0) = 0"),
+        ("X ~ Normal(0, 1)", "P(X > t) <= delta"),
+        ("X ~ Poisson(2)", "P(X = 0) = exp(-2)"),
+        ("X ~ Poisson(10^30)", "P(X >= 1) >= 1/2"),
+        ("X ~ Uniform(a, b)", "P(X > 0) = 1"),
+        ("X, Y ~ Normal(0, 1)", "P(X = Y) = 1"),
+    ],
+)
+def test_a_probability_that_the_laws_allow_may_be_assumed(random, fact):
+    assert prove(fact, random=random, where=fact).proved is True
+
+
+def test_a_mean_that_has_no_formula_equals_itself():
+    assert prove("E(X) = E(X)", random="X").proved is True
+    with pytest.raises(InputError, match="no formula"):
+        prove("E(X)", random="X")
+
+
+@pytest.mark.parametrize("law", ["Poisson(10^30)", "Binomial(10^30, 1/2)"])
+def test_counts_too_large_to_draw_are_refused(law):
+    with pytest.raises(InputError, match="cannot be drawn"):
+        prove("P(X > 5)", random=f"X ~ {law}", trials=1000)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("E(sum(X_i, i, 1, n/2)) >= 0", "The upper limit"),
+        ("assume sum(X_i, i, 1, n/2) >= 0", "The upper limit"),
+        ("E(X_0) >= 0", "The subscripts"),
+        ("assume i <= 3", "i stands for every index"),
+        ("assume X_i >= 0", "This needs"),
+        ("Var(X_1) >= E(Y)", "In .* nothing random"),
+    ],
+)
+def test_a_fault_in_the_setting_names_its_line(line, message):
+    with pytest.raises(InputError, match=f"^Line 3: {message}"):
+        prove(f"random X_i ~ Normal(0, 1)\nE(X_1) = 0\n{line}")

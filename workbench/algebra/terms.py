@@ -7,6 +7,7 @@ Rebuilding it cancels what is plainly equal and otherwise keeps the order in whi
 from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 from workbench.notation.definitions import row
 from workbench.notation.symbols import UNIT, domain_of, symbols
@@ -81,11 +82,18 @@ def swapped(claim: Comparison) -> Comparison:
     return Comparison(FLIPPED[claim.relation], claim.right, claim.left)
 
 
+def top_down(node: N, change: Callable[[Any], Node | None], sealed: Any = ()) -> N:
+    """With each outermost part for which `change` gives another. `sealed` kinds are not entered."""
+    if (changed := change(node)) is not None:
+        return changed  # type: ignore[return-value]
+    if isinstance(node, sealed):
+        return node
+    return map_children(node, lambda child: top_down(child, change, sealed))
+
+
 def replaced(node: N, parts: Mapping[Node, Node]) -> N:
     """The tree with some subtrees exchanged for others."""
-    if node in parts:
-        return parts[node]  # type: ignore[return-value]
-    return map_children(node, lambda child: replaced(child, parts))
+    return top_down(node, parts.get)
 
 
 def tidied(node: N) -> N:

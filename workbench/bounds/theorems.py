@@ -18,11 +18,10 @@ from workbench.bounds.problem import Problem
 from workbench.bounds.rules import Together
 from workbench.deadline import Deadline
 from workbench.errors import InputError
-from workbench.inequalities.implication.facts import given_of
+from workbench.inequalities.implication.facts import canonical, given_of
 from workbench.inequalities.implication.prover import follows
 from workbench.notation.printing import to_text
 from workbench.notation.tree import Comparison, Formula, Name
-from workbench.probability.abstraction import canonical
 from workbench.probability.scripts.definitions import unfolded
 from workbench.probability.scripts.lines import Kind, Script
 from workbench.proof.kernel import Proof, Rejected, require

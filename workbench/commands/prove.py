@@ -12,20 +12,20 @@ from workbench.capacity.rademacher.sets import mentions_rad
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Equation, Paragraph, Text
 from workbench.document.prose import listed, maths, say
-from workbench.document.result import Result, Status
+from workbench.document.result import Result
 from workbench.document.usage import Option, command
 from workbench.errors import InputError
 from workbench.files import MEGABYTE, read_text
-from workbench.inequalities.implication.facts import domain_facts, domains_of
+from workbench.inequalities.implication.facts import domains_of, given_in
 from workbench.inequalities.proving import deciding, wording
 from workbench.inequalities.proving.reading import Question, read_question
+from workbench.inequalities.proving.verdicts import ProofResult
 from workbench.notation.clauses import Clauses, as_list
 from workbench.notation.indices import families
 from workbench.notation.printing import to_text
 from workbench.notation.statements import undeclared, with_conditions
-from workbench.notation.tree import Comparison, Formula, Name
+from workbench.notation.tree import Comparison, Formula, Name, Term
 from workbench.notation.words import shortened
-from workbench.proof.certificates import write_certificate
 from workbench.proof.holds import Given
 from workbench.proof.writing import rests_on, steps_json
 
@@ -33,19 +33,18 @@ UNDECIDED = "Undecided: no proof was found, and no values at which it fails."
 
 
 @dataclass(frozen=True, repr=False)
-class ProveResult(Result):
+class ProveResult(ProofResult):
     question: Question
     outcome: deciding.Outcome
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.outcome.proved)
+    def _attempt(self) -> deciding.Outcome:
+        return self.outcome
 
     @property
     def _needed(self) -> list[Formula]:
         """The conditions that leave out the values at which a side is undefined."""
-        domains = self.question.domains.items()
-        stated = [*self.question.facts, *(f for n, d in domains for f in domain_facts(n, d))]
+        stated = *self.question.facts, *given_in(self.question.domains).facts
         return [fact for fact in self.outcome.given.facts if fact not in stated]
 
     def _unasked_limits(self) -> Iterator[Text]:
@@ -56,7 +55,7 @@ class ProveResult(Result):
                 limit = Comparison("<", Name(name), number(domain.high))
                 yield say(", but only for {limit}, as is usual for that letter", limit=limit)
 
-    def to_json(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, Any]:
         proof, point = self.outcome.proof, self.outcome.counterexample
         return {
             "statement": to_text(self.question.statement),
@@ -66,12 +65,7 @@ class ProveResult(Result):
             "counterexample": None if point is None else {n: to_text(v) for n, v in point.items()},
             "steps": steps_json(proof.steps()) if proof else [],
             "assumes": list(proof.assumes) if proof else [],
-        } | ({"undecided": True} if self.outcome.proved is None else {})
-
-    def certificate(self) -> bytes:
-        if self.outcome.proof is None:
-            raise InputError("The statement was not proved, so there is no certificate to save.")
-        return write_certificate(self.outcome.proof)
+        }
 
     def document(self) -> Document:
         return Document("", tuple(self._blocks()))
@@ -186,20 +180,19 @@ def _about_chance(
     deadline: Deadline,
 ) -> Result:
     from workbench.probability import deciding as chance
+    from workbench.probability.abstraction import is_defined
     from workbench.probability.result import RandomResult
     from workbench.probability.simulating import simulate
 
     with deadline.enforced():
-        statement, model = chance.read_question(text, declared, facts, deadline)
+        asked, model = chance.read_question(text, declared, facts, deadline)
+        statement = is_defined(asked) if isinstance(asked, Term) else asked
         simulation = None if trials is None else simulate(statement, model, trials, seed, deadline)
-    if isinstance(statement, Comparison) and (statement.relation, statement.left) == (
-        "==",
-        statement.right,
-    ):
-        if simulation is None:
-            raise InputError(
-                f"The declarations give no formula for {shortened(to_text(statement.left))}. "
-                "To prove a bound on it, type the whole inequality. To estimate it, add --trials."
-            )
-        return RandomResult(chance.Decision(statement, model), simulation)
-    return RandomResult(chance.decide(statement, model, deadline), simulation)
+    if not isinstance(asked, Term):
+        return RandomResult(chance.decide(statement, model, deadline), simulation)
+    if simulation is None:
+        raise InputError(
+            f"The declarations give no formula for {shortened(to_text(asked))}. "
+            "To prove a bound on it, type the whole inequality. To estimate it, add --trials."
+        )
+    return RandomResult(chance.Decision(statement, model), simulation, estimated=asked)

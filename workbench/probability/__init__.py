@@ -3,6 +3,7 @@
 model, laws            what is declared and assumed: variables, families, independence, facts
 declarations, reading  the same as it is typed
 assumptions            those that would change the question unseen, or make anything follow
+faults                 how a fault in them reaches the user
 averaging              exact expectations under named laws, with `integrals` and `folding`
 simulating             estimates of them
 forms                  trees from templates of our own

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.algebra.terms import ONE
+from workbench.inequalities.implication.facts import canonical
 from workbench.notation.symbols import REAL
 from workbench.notation.tree import (
     Binder,
@@ -28,11 +29,9 @@ from workbench.notation.tree import (
     Variance,
     conjuncts,
     indicator,
-    map_children,
     names,
     substitute,
     walk,
-    with_index,
 )
 from workbench.probability.forms import formula
 from workbench.probability.model import Model, outside
@@ -40,13 +39,6 @@ from workbench.proof.holds import Given
 from workbench.proof.kernel import require
 
 PREFIX = "zeta"
-
-
-def canonical(node: Any, depth: int = 0) -> Any:
-    """The same tree for all choices of letters for the bound indices."""
-    if isinstance(node, Binder):
-        node, depth = with_index(node, f"#{depth}"), depth + 1  # type: ignore[type-var]
-    return map_children(node, lambda child: canonical(child, depth))
 
 
 def is_atom(node: Node, model: Model) -> bool:

@@ -1,14 +1,16 @@
 """Typed assumptions that would change the question unseen, or make anything follow."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from workbench.algebra.terms import ZERO, add, number
+from workbench.algebra.terms import ONE, ZERO, add, number
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.inequalities.implication.prover import follows
@@ -29,48 +31,93 @@ from workbench.notation.tree import (
     Random,
     Term,
     children,
-    indicator,
     joined,
     map_children,
     names,
+    negation,
     rewrite,
+    substitute,
     walk,
 )
 from workbench.notation.words import shortened
-from workbench.probability.abstraction import Abstraction
+from workbench.probability.abstraction import Abstraction, is_defined
 from workbench.probability.declarations import random_names
+from workbench.probability.faults import Fault
 from workbench.probability.forms import comparison, term
 from workbench.probability.model import Declaration, Model
 from workbench.probability.moments import EXPONENTIALS, order
 from workbench.proof.holds import Given
+from workbench.proof.kernel import require
 
 _CONTINUOUS = ("Uniform", "Normal")
 _ENDLESS = frozenset({*_CONTINUOUS, "Poisson"})
+DRAWS = 40_000
 
 
-def is_contradictory(model: Model, formula: Formula, deadline: Deadline) -> bool:
-    """Whether that is shown, at the subscripts which the formula and the facts use."""
-    facts = (*model.given.facts, *_of_means(model, deadline))
-    return is_empty(Abstraction(model).question(formula, facts)[1], deadline)
+def require_possible(
+    model: Model, statement: Formula, contradiction: str, deadline: Deadline
+) -> None:
+    """As far as can be seen, at the subscripts which the statement and the facts use."""
+    known, chances = _of_means(model, deadline)
+
+    def is_possible() -> bool:
+        given = Abstraction(model).question(statement, (*model.given.facts, *known))[1]
+        return not is_empty(given, deadline)
+
+    require(is_possible(), contradiction)
+    for fact in model.given.facts:
+        _require_lawful(fact, model, deadline)
+    for chance in (each for each in chances if all(map(model.law, model.members(each.event)))):
+        for end, certain in (ONE, chance.event), (ZERO, negation(chance.event)):
+            if _follows(Comparison("==", chance, end), model, deadline):
+                _require_lawful(certain, model, deadline, chance)
+        first = substitute(chance, dict.fromkeys(model.indices, ONE))
+        if (share := _drawn_share(first, model, deadline)) is not None:
+            known += _near(first, share)
+            if not is_possible():
+                seen = f"In {DRAWS:,} random draws, {_short(first)} is about {share:.2g}."
+                raise Fault(f"The conditions do not fit the declared distributions. {seen}", chance)
 
 
-def _of_means(model: Model, deadline: Deadline) -> Iterator[Formula]:
+def _of_means(model: Model, deadline: Deadline) -> tuple[list[Formula], list[Probability]]:
     """What is known, in any case, of each mean that a fact speaks of.
 
     So a fact cannot give a fair coin the mean 1/3, and nobody divides by the probability 0.
+    With that come the probabilities in those means for which there is no formula.
     """
     from workbench.probability.search.ranges import simple_bounds
     from workbench.probability.search.steps import Search
-    from workbench.probability.search.values import atom_value
+    from workbench.probability.search.values import atom_value, valued
 
     search = Search(model, deadline)
     plain = tuple(fact for fact in model.given.facts if not search.means(fact))
     bare = Search(replace(model, given=Given(plain, model.given.whole)), deadline)
-    for mean in search.means(*model.given.facts):
-        lines = [*simple_bounds(search, mean), atom_value(bare, mean)]
+    lines, means = [], search.means(*model.given.facts)
+    for mean in means:
+        lines += [*simple_bounds(search, mean), atom_value(bare, mean)]
         if isinstance(mean, Probability):
-            lines.append(bare.lifted(Comparison("<=", mean, ZERO), {mean: indicator(mean.event)}))
-        yield from (line.conclusion.formula for line in lines if line)
+            lines.append(bare.lifted(Comparison("<=", mean, ZERO), mean))
+    left = search.means(*(valued(bare, mean) for mean in means))
+    chances = [mean for mean in left if isinstance(mean, Probability)]
+    return [line.conclusion.formula for line in lines if line], chances
+
+
+def _drawn_share(chance: Probability, model: Model, deadline: Deadline) -> float | None:
+    """How often it happens, if the declarations say enough to draw it. No proof rests on that."""
+    from workbench.probability.simulating import simulate
+
+    if not any(isinstance(part, Random) for part in walk(chance.event)):
+        with suppress(InputError):
+            draws = simulate(is_defined(chance), _laws_alone(model), DRAWS, 0, deadline)
+            return draws.estimates[0].value
+    return None
+
+
+def _near(chance: Probability, share: float) -> list[Formula]:
+    """By the empirical Bernstein bound, these fail less than once in 10^11 sets of draws."""
+    reach = math.sqrt(56 * share * (1 - share) / DRAWS) + 84 / DRAWS
+    low, high = (number(Fraction(f"{end:.6f}")) for end in (share - reach, share + reach))
+    return [Comparison(">=", chance, low), Comparison("<=", chance, high)]
 
 
 def require_declared(model: Model, formulas: Iterable[Formula]) -> None:
@@ -79,17 +126,18 @@ def require_declared(model: Model, formulas: Iterable[Formula]) -> None:
     for formula in (*formulas, *model.given.facts):
         for name in sorted(set(names(formula)) - stems):
             if name in ("P", "E", "Var"):
-                raise InputError(f"In {_short(formula)}, {name} is of nothing random. {advice}")
+                raise Fault(f"In {_short(formula)}, {name} is of nothing random. {advice}", formula)
             is_member = name in families(formula) or re.fullmatch(r"[^\d_]+(\d+|_\w)", name)
             if is_member and family_of(name) in map(family_of, stems):
-                raise InputError(
+                raise Fault(
                     f"In {_short(formula)}, {name} is not declared. "
-                    f"A family is declared as {family_of(name)}_i."
+                    f"A family is declared as {family_of(name)}_i.",
+                    formula,
                 )
         for part in walk(formula):
             is_fixed = isinstance(part, Random) and not stems & set(names(part))
             if is_fixed and (capitals := [name for name in names(part) if name[0].isupper()]):
-                raise InputError(f"In {_short(part)}, {capitals[0]} is not declared. {advice}")
+                raise Fault(f"In {_short(part)}, {capitals[0]} is not declared. {advice}", part)
 
 
 def require_indices_in_use(model: Model, statement: Formula) -> None:
@@ -103,7 +151,9 @@ def require_indices_in_use(model: Model, statement: Formula) -> None:
         )
 
 
-def require_lawful(fact: Formula, model: Model, deadline: Deadline) -> None:
+def _require_lawful(
+    fact: Formula, model: Model, deadline: Deadline, typed: Node | None = None
+) -> None:
     """Where the declarations settle the distribution, a fact cannot rule out some outcomes."""
     used = defaultdict[Declaration | None, list[Node]](list)
     for member in model.members(fact):
@@ -125,16 +175,16 @@ def require_lawful(fact: Formula, model: Model, deadline: Deadline) -> None:
     if _follows(claim, bare, deadline):
         return
     if "Poisson" in laws:
-        raise InputError(
-            f"This needs {_short(fact)}, but a Poisson variable takes every value 0, 1, 2, ..."
-        )
+        every = "a Poisson variable takes every value 0, 1, 2, ..."
+        raise Fault(f"This needs {_short(fact)}, but {every}", typed or fact)
     from workbench.probability.refuting import refute
 
     if refute(claim, bare, deadline, range(4)):
         law = "declared" if laws[0] == "Table" else laws[0]
-        raise InputError(
+        raise Fault(
             f"This needs {_short(fact)}, which can fail under the {law} distribution. "
-            "A condition may restrict its parameters, but not its outcomes."
+            "A condition may restrict its parameters, but not its outcomes.",
+            typed or fact,
         )
 
 

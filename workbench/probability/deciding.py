@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.deadline import Deadline
-from workbench.errors import InputError, TimeUp
-from workbench.inequalities.implication.facts import as_stated, domain_facts
+from workbench.errors import TimeUp
+from workbench.inequalities.implication.facts import as_stated, given_in
 from workbench.inequalities.implication.meaning import conditions
 from workbench.inequalities.implication.prover import follows
 from workbench.inequalities.proving.deciding import settle
+from workbench.inequalities.proving.verdicts import Attempted
 from workbench.notation.indices import families
 from workbench.notation.parser import parse_either, parse_formula
 from workbench.notation.symbols import CONSTANTS, DOMAINS, symbols
@@ -30,12 +31,11 @@ from workbench.notation.tree import (
     substitute,
     walk,
 )
-from workbench.probability.abstraction import Abstraction, is_atom
+from workbench.probability.abstraction import Abstraction, is_atom, is_defined
 from workbench.probability.assumptions import (
-    is_contradictory,
     require_declared,
     require_indices_in_use,
-    require_lawful,
+    require_possible,
     without_doubtful_means,
 )
 from workbench.probability.declarations import (
@@ -45,72 +45,61 @@ from workbench.probability.declarations import (
     read_function,
     with_events,
 )
-from workbench.probability.model import Declaration, Model, outside
+from workbench.probability.faults import as_input_error
+from workbench.probability.model import Declaration, Model, parameters_of
 from workbench.probability.reading import fixed_values, read_model, with_members
 from workbench.probability.rules.logic import Line
 from workbench.probability.worlds import Counterexample
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Rejected
 
 SEARCH_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
-class Decision:
+class Decision(Attempted):
     statement: Formula
     model: Model
     proof: Line | None = None
     counterexample: Counterexample | None = None
 
-    @property
-    def proved(self) -> bool | None:
-        return True if self.proof else False if self.counterexample else None
 
-
+@as_input_error()
 def read_question(
     text: str, random: Sequence[str], where: Sequence[str], deadline: Deadline
-) -> tuple[Formula, Model]:
+) -> tuple[Formula | Term, Model]:
     """A term by itself, or one that equals an unknown, asks for its value.
 
-    If there is no formula for that, the term stands on both sides.
+    That gives an equation to prove. A term by itself that has no formula comes back as it is.
     """
     where = [part for each in where for part in _apart_from_functions(each)]
     declarations, functions = read_context(random, where)
     stems, called = random_names(declarations), [each.name for each in functions]
     text, *where = (with_events(each, declared_events(random)) for each in (text, *where))
     asked = parse_either(re.sub(r"=+\s*\?\s*$", "", text).strip(), stems, called)
-    opening = Comparison("==", asked, asked) if isinstance(asked, Term) else asked
+    opening = is_defined(asked) if isinstance(asked, Term) else asked
     typed = (
         parse_formula(each.strip(), stems, called) for each in where if not read_function(each)
     )
     statement, *facts = with_members(declarations, opening, *typed)
     statement, facts, declarations = _with_sizes(statement, conjuncts(*facts), declarations)
     model = read_model(declarations, Given(tuple(facts)), [statement], functions)
-    parameters = [p for each in declarations if each.law for p in each.law.parameters]
+    parameters = parameters_of(declarations)
     nodes = statement, *facts, *parameters
     taken = stems | model.indices | set(families(*nodes))
     used = (name for node in nodes for name in symbols(node) if name in DOMAINS.keys() - taken)
-    usual = {name: as_stated(name, DOMAINS[name], facts) for name in used}
-    given = model.given.adding(
-        *(fact for name, domain in usual.items() for fact in domain_facts(name, domain)),
-        whole=frozenset(name for name, domain in usual.items() if domain.whole),
-    )
-    try:
-        require_declared(model, [statement])
-        require_indices_in_use(model, statement)
-        model = where_defined(statement, replace(model, given=given), deadline)
-        model = without_doubtful_means(model, deadline)
-        if is_contradictory(model, statement, deadline):
-            raise InputError("There is nothing to prove: the conditions contradict one another.")
-        for fact in model.given.facts:
-            require_lawful(fact, model, deadline)
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
+    usual = given_in({name: as_stated(name, DOMAINS[name], facts) for name in used})
+    require_declared(model, [statement])
+    require_indices_in_use(model, statement)
+    model = replace(model, given=model.given.adding(*usual.facts, whole=usual.whole))
+    model = without_doubtful_means(where_defined(statement, model, deadline), deadline)
+    contradiction = "There is nothing to prove: the conditions contradict one another."
+    require_possible(model, statement, contradiction, deadline)
     if isinstance(statement, Comparison) and (
         isinstance(asked, Term) or _has_unknown(statement, (*facts, *parameters, *map(Name, stems)))
     ):
-        found = _value(statement.left, model, deadline)
-        statement = replace(statement, right=found) if found != statement.left else statement
+        if (found := _value(statement.left, model, deadline)) != statement.left:
+            return replace(statement, right=found), model
+        return (statement.left if isinstance(asked, Term) else statement), model
     return statement, model
 
 
@@ -146,10 +135,7 @@ def _with_sizes(
         return replace(declared, law=replace(declared.law, parameters=parameters))
 
     facts = [fact if fact in kept else substitute(fact, values) for fact in facts]
-    try:
-        return substitute(statement, values), facts, tuple(map(sized, declarations))
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
+    return substitute(statement, values), facts, tuple(map(sized, declarations))
 
 
 def _value(asked: Term, model: Model, deadline: Deadline) -> Term:
@@ -202,7 +188,7 @@ def decide(statement: Formula, model: Model, deadline: Deadline) -> Decision:
 
 def refute_by_values(statement: Formula, model: Model, deadline: Deadline) -> Counterexample | None:
     """If the named laws give every mean a formula, any values of its letters make a model."""
-    from workbench.probability.search.steps import Search, claim
+    from workbench.probability.search.steps import Search, put_in
     from workbench.probability.search.values import atom_value
 
     laws = [each.law for each in model.declarations]
@@ -211,8 +197,7 @@ def refute_by_values(statement: Formula, model: Model, deadline: Deadline) -> Co
         return None
     search = Search(model, deadline)
     lines = filter(None, (atom_value(search, mean) for mean in search.means(statement)))
-    values: dict[Node, Node] = {claim(line).left: claim(line).right for line in lines}
-    worked = outside(statement, values.get)
+    worked = put_in(statement, lines)
     general = model.facts_about(statement)
     facts = [f for f in general if not model.is_random(f) or f in model.given.facts]
     parts = [part for node in (worked, *facts) for part in walk(node)]

@@ -22,9 +22,9 @@ from workbench.notation.tree import (
     names,
 )
 from workbench.notation.words import NAME, canonical_name, shortened
+from workbench.probability.faults import as_input_error
 from workbench.probability.laws import LAWS, MOST_VALUES, Law, LawName
-from workbench.probability.model import Declaration, Function, Member, stem, subscripts
-from workbench.proof.kernel import Rejected
+from workbench.probability.model import Declaration, Function, Member, members_of, stem, subscripts
 
 _KIND = re.compile(
     r"\b(?:(?:are|is)\s+)?(?:(?P<iid>i\.?i\.?d\b\.?|independent,?\s+(?:and\s+)?identically\s+distributed)|(?P<alike>identically\s+distributed)|independent)(?:\s+over\s+(?P<over>\w+))?",
@@ -133,7 +133,7 @@ def merged(typed: Iterable[Declaration]) -> tuple[Declaration, ...]:
             _require_plain_pair(linked[0])
         changes: Any = {"independent": True, "over": None} if new.independent or is_together else {}
         found = [replace(d, apart=not is_together, **changes) if d in linked else d for d in found]
-    members = [member for each in found for member in each.members]
+    members = members_of(found)
     for member in (each for each in members if not subscripts(each) and stem(each)[-1].isdigit()):
         if family_of(stem(member)) in families(*members):
             raise InputError(f"{stem(member)} is in a family, so it cannot be declared by itself.")
@@ -194,11 +194,9 @@ def items(text: str) -> list[str]:
 
 
 def _law(text: str, letters: set[str]) -> Law:
-    try:
+    with as_input_error():
         name, parameters = _table(text) or _named(text)
         return Law(name, with_indices(*parameters, indices=letters))
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
 
 
 def _table(text: str) -> tuple[LawName, list[Term]] | None:
@@ -237,4 +235,4 @@ def _named(text: str) -> tuple[LawName, list[Term]]:
 
 def random_names(declarations: Iterable[Declaration]) -> frozenset[str]:
     """For the parser, which reads E(...) as an expectation if it holds one of these."""
-    return frozenset(stem(member) for each in declarations for member in each.members)
+    return frozenset(map(stem, members_of(declarations)))

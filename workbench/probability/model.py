@@ -5,12 +5,12 @@ index    a letter that runs over 1, 2, 3, ...: a fact or a statement holds for a
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, Literal
 
-from workbench.algebra.terms import ONE
+from workbench.algebra.terms import ONE, top_down
 from workbench.notation.functions import FUNCTIONS
 from workbench.notation.tree import (
     INFINITY,
@@ -29,15 +29,15 @@ from workbench.notation.tree import (
     Term,
     children,
     conjuncts,
-    map_children,
     names,
     rewrite,
     substitute,
     walk,
 )
+from workbench.probability.faults import Fault
 from workbench.probability.laws import Law
 from workbench.proof.holds import Given
-from workbench.proof.kernel import require
+from workbench.proof.kernel import Rejected, require
 
 Member = Name | Indexed
 
@@ -85,6 +85,15 @@ class Declaration:
         )
 
 
+def members_of(declarations: Iterable[Declaration]) -> list[Member]:
+    return [member for each in declarations for member in each.members]
+
+
+def parameters_of(declarations: Iterable[Declaration]) -> list[Term]:
+    """Those of their named laws."""
+    return [parameter for each in declarations if each.law for parameter in each.law.parameters]
+
+
 @dataclass(frozen=True)
 class Function:
     """A fixed function on all the real numbers, of which at most the shape is known."""
@@ -109,7 +118,7 @@ class Model:
     functions: tuple[Function, ...] = ()
 
     def __post_init__(self) -> None:
-        stems = [stem(member) for each in self.declarations for member in each.members]
+        stems = [*map(stem, members_of(self.declarations))]
         require(len(set(stems)) == len(stems), "A random variable is declared twice.")
         called = [name for each in self.functions for name in (each.name, each.slope)]
         require(len({*called, *stems}) == len(called + stems), "A name is declared twice.")
@@ -130,7 +139,7 @@ class Model:
                     at = slice(each.over, each.over + 1)
                     is_aligned = subscripts(member)[at] == subscripts(each.members[0])[at]
                     require(is_aligned, "The subscript after over must be in one place in each.")
-                for parameter in each.law.parameters if each.law else ():
+                for parameter in parameters_of([each]):
                     require(not set(names(parameter)) & set(stems), "A law cannot be random.")
                     varies = self.indices & set(names(parameter))
                     require(varies <= letters, "A law uses an index that its family lacks.")
@@ -155,7 +164,7 @@ class Model:
         return Law(declared.law.name, tuple(substitute(p, at) for p in declared.law.parameters))
 
     def _pattern(self, member: Member) -> Member:
-        return next(m for d in self.declarations for m in d.members if stem(m) == stem(member))
+        return next(m for m in members_of(self.declarations) if stem(m) == stem(member))
 
     def members(self, node: Node) -> tuple[Member, ...]:
         """The variables that make it random. P, E and Var are plain numbers."""
@@ -242,7 +251,7 @@ class Model:
         general = conjuncts(*self.given.facts)
         facts = [each for fact in general for each in self.instances(fact, *nodes)]
         facts += [Comparison(">=", Name(index), ONE) for index in sorted(self.indices)]
-        patterns = (member for each in self.declarations for member in each.members)
+        patterns = members_of(self.declarations)
         return conjuncts(*dict.fromkeys((*facts, *self._supports(*nodes, *patterns))))
 
     def _supports(self, *nodes: Node) -> Iterator[Formula]:
@@ -284,28 +293,30 @@ class Model:
     def require_well_formed(self, node: Node) -> None:
         """Every variable that it mentions is one that the declarations speak of."""
         for part in walk(node):
-            if isinstance(part, Member) and self.declaration(part):
-                fits = len(subscripts(part)) == len(subscripts(self._pattern(part)))
-                require(fits, f"{stem(part)} has other subscripts than in its declaration.")
-                require(
-                    all(map(self.is_subscript, subscripts(part))),
-                    f"The subscripts of {stem(part)} must be whole numbers, 1 or more.",
-                )
-            elif isinstance(part, Call):
-                is_curved = any(f.shape and f.name == part.function for f in self.functions)
-                is_single = len(part.arguments) == 1
-                require(is_single or not is_curved, f"{part.function} takes one argument.")
-            elif isinstance(part, Binder) and any(map(self.declaration, walk(part))):
-                finite = replace(part, high=part.low) if part.high == INFINITY else part
-                self.require_range(finite, terms=-math.inf)
-            elif isinstance(part, Binder):
-                require(not self.declaration(Name(part.index)), "An index cannot be random.")
+            try:
+                self._require_declared_form(part)
+            except Rejected as fault:
+                raise Fault(str(fault), part) from None
+
+    def _require_declared_form(self, part: Node) -> None:
+        if isinstance(part, Member) and self.declaration(part):
+            fits = len(subscripts(part)) == len(subscripts(self._pattern(part)))
+            require(fits, f"{stem(part)} has other subscripts than in its declaration.")
+            require(
+                all(map(self.is_subscript, subscripts(part))),
+                f"The subscripts of {stem(part)} must be whole numbers, 1 or more.",
+            )
+        elif isinstance(part, Call):
+            is_curved = any(f.shape and f.name == part.function for f in self.functions)
+            is_single = len(part.arguments) == 1
+            require(is_single or not is_curved, f"{part.function} takes one argument.")
+        elif isinstance(part, Binder) and any(map(self.declaration, walk(part))):
+            finite = replace(part, high=part.low) if part.high == INFINITY else part
+            self.require_range(finite, terms=-math.inf)
+        elif isinstance(part, Binder):
+            require(not self.declaration(Name(part.index)), "An index cannot be random.")
 
 
 def outside(node: N, change: Callable[[Any], Node | None]) -> N:
     """The tree with `change` applied from the top down, but not inside P, E, Var or a binder."""
-    if (changed := change(node)) is not None:
-        return changed  # type: ignore[return-value]
-    if isinstance(node, Random | Binder | Indexed):
-        return node
-    return map_children(node, lambda child: outside(child, change))
+    return top_down(node, change, (Random, Binder, Indexed))

@@ -7,6 +7,7 @@ number: all powers have a mean; so does every exp(s*T); T is bounded.
 from collections.abc import Iterator
 from fractions import Fraction
 
+from workbench.inequalities.implication.facts import canonical
 from workbench.notation.definitions import row
 from workbench.notation.tree import (
     INFINITY,
@@ -22,7 +23,6 @@ from workbench.notation.tree import (
     Piecewise,
     Term,
 )
-from workbench.probability.abstraction import canonical
 from workbench.probability.model import Model
 
 Order = Fraction | int

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any
 
 from workbench.algebra.terms import ONE
-from workbench.errors import InputError
-from workbench.inequalities.implication.facts import as_stated, domain_facts
+from workbench.inequalities.implication.facts import as_stated, given_in
 from workbench.inequalities.proving.reading import counts_in
 from workbench.notation.definitions import row
-from workbench.notation.indices import with_indices
+from workbench.notation.indices import free_subscripts, with_indices
 from workbench.notation.symbols import FROM_ONE, domain_of, symbols
 from workbench.notation.tree import (
     INFINITY,
@@ -28,15 +27,15 @@ from workbench.notation.tree import (
     walk,
 )
 from workbench.probability.declarations import random_names
+from workbench.probability.faults import Fault
 from workbench.probability.forms import term
-from workbench.probability.model import Declaration, Function, Model
+from workbench.probability.model import Declaration, Function, Model, members_of
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Rejected
 
 
 def with_members(declarations: Sequence[Declaration], *formulas: Formula) -> tuple[Formula, ...]:
     """X_i and X_1 as members of their family, where the parser left them as plain names."""
-    members = [member for each in declarations for member in each.members]
+    members = members_of(declarations)
     stems = {member.stem for member in members if isinstance(member, Indexed)}
     return with_indices(*formulas, indices=_subscript_letters(*members), stems=stems)
 
@@ -66,38 +65,35 @@ def read_model(
     facts = conjuncts(*given.facts)
     parts = [part for node in (*mentioned, *facts) for part in walk(node)]
     binders = [part for part in parts if isinstance(part, Binder)]
-    own = _subscript_letters(*(m for each in declarations for m in each.members)).union(general)
+    own = _subscript_letters(*members_of(declarations)).union(general)
     used = {name for node in (*mentioned, *facts) for name in names(node)}
     subscripted = _subscript_letters(*mentioned, *facts)
     sizes = set(_counts(declarations, binders, given.whole)) - own
     plain = {name for fact in facts for name in names(fact) if name not in _subscript_letters(fact)}
-    if clash := (own - general) & plain:
-        raise InputError(
-            f"{min(clash)} stands for every index 1, 2, 3, ..., so a condition cannot restrict it."
-        )
+    require_unrestricted(facts, own - general)
     indices = own | (subscripted - sizes - plain)
     indices |= {binder.index for binder in binders} - (used - (sizes - plain))
     sizes = (sizes | subscripted & used) - indices - random_names(declarations)
     ranges = {
         size: FROM_ONE if size in subscripted else as_stated(size, FROM_ONE, facts)
-        for size in sizes
+        for size in sorted(sizes)
     }
-    at_least_one = [f for size in sorted(sizes) for f in domain_facts(size, ranges[size])]
+    at_least_one = given_in(ranges).facts
     whole = (given.whole | sizes) - random_names(declarations)
     finite = dict.fromkeys(each for part in parts for each in _integrands(part))
-    try:
-        model = Model(
-            tuple(declarations),
-            Given(facts, whole).adding(*at_least_one),
-            frozenset(indices),
-            tuple(finite),
-            tuple(functions),
-        )
-        for formula in mentioned:
-            model.require_well_formed(formula)
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
+    given = Given(facts, whole).adding(*at_least_one)
+    model = Model(tuple(declarations), given, frozenset(indices), tuple(finite), tuple(functions))
+    for formula in mentioned:
+        model.require_well_formed(formula)
     return model
+
+
+def require_unrestricted(facts: Iterable[Formula], indices: Set[str]) -> None:
+    """A fact may hold an index only where it is also a subscript."""
+    for fact in conjuncts(*facts):
+        if clash := indices & set(names(fact)) - free_subscripts(fact):
+            every = f"{min(clash)} stands for every index 1, 2, 3, ..."
+            raise Fault(f"{every}, so a condition cannot restrict it.", fact)
 
 
 def _counts(

@@ -43,7 +43,15 @@ from workbench.notation.tree import (
 from workbench.probability.declarations import random_names
 from workbench.probability.forms import term
 from workbench.probability.laws import Law
-from workbench.probability.model import Declaration, Member, Model, stem, subscripts
+from workbench.probability.model import (
+    Declaration,
+    Member,
+    Model,
+    members_of,
+    parameters_of,
+    stem,
+    subscripts,
+)
 from workbench.probability.worlds import Counterexample, Outcome, World
 from workbench.proof.holds import Given
 from workbench.proof.kernel import Rejected
@@ -76,10 +84,9 @@ def refute(
     if model.functions:
         return _with_a_function(goal, model, deadline, rounds)
     rng, generator = Random(0), np.random.default_rng(0)
-    free = {name for node in (goal, *model.given.facts) for name in names(node)}
-    whole = sorted(
-        (model.given.whole & (free | _law_names(model))) | (model.indices & set(names(goal)))
-    )
+    nodes = goal, *model.given.facts, *parameters_of(model.declarations)
+    free = {name for node in nodes for name in names(node)}
+    whole = sorted((model.given.whole & free) | (model.indices & set(names(goal))))
     for attempt in rounds:
         deadline.check()
         size = SIZES[attempt // 2 % len(SIZES)]
@@ -128,12 +135,6 @@ def _with_a_function(
         if found := refute(rewrite(goal, defined), replace(plain, finite=()), deadline, rounds[:8]):
             return replace(found, point={f"{function.name}(x)": term(text), **found.point})
     return None
-
-
-def _law_names(model: Model) -> set[str]:
-    return {
-        n for each in model.declarations if each.law for p in each.law.parameters for n in names(p)
-    }
 
 
 def _written_members(node: Any, sizes: dict[str, int]) -> Iterator[Indexed]:
@@ -185,7 +186,7 @@ class _Trial:
         self.model, self.sizes = model, sizes
         fixed = {name: size for name, size in sizes.items() if name not in model.indices}
         facts, used = _written_facts(model, list(_written_members(goal, sizes)), fixed)
-        scalars = [m for each in model.declarations for m in each.members if isinstance(m, Name)]
+        scalars = [m for m in members_of(model.declarations) if isinstance(m, Name)]
         members: list[Member] = list(dict.fromkeys([*scalars, *filter(model.declaration, used)]))
         self.members = {names(expand(member))[0]: member for member in members}
         self.laws: dict[str, Law] = {

@@ -10,8 +10,7 @@ from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.rounding import Rounding, Value, value_of
 from workbench.document.model import Block, Callout, Document, Equation, Heading
 from workbench.document.prose import maths
-from workbench.document.result import Result, Status
-from workbench.errors import InputError
+from workbench.inequalities.proving.verdicts import ProofResult
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Number, Random, Term, walk
@@ -19,7 +18,6 @@ from workbench.probability import wording
 from workbench.probability.deciding import Decision
 from workbench.probability.statement import AlmostSurely
 from workbench.probability.worlds import Counterexample
-from workbench.proof.certificates import write_certificate
 from workbench.proof.writing import rests_on, steps_json
 
 if TYPE_CHECKING:
@@ -30,9 +28,10 @@ UNDECIDED = "Undecided: no proof was found, and no distribution for which it fai
 
 
 @dataclass(frozen=True, repr=False)
-class RandomResult(Result):
+class RandomResult(ProofResult):
     decision: Decision
     simulation: "Simulation | None" = None
+    estimated: Term | None = None  # if its value was asked for, and has no formula
 
     @property
     def _value(self) -> Term | None:
@@ -59,14 +58,10 @@ class RandomResult(Result):
         return number if worked.number == 0 or 0 < abs(number) < math.inf else None
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.decision.proved)
+    def _attempt(self) -> Decision:
+        return self.decision
 
-    @property
-    def proved(self) -> bool | None:
-        return self.decision.proved
-
-    def to_json(self) -> dict[str, Any]:
+    def _fields(self) -> dict[str, Any]:
         decision, proof = self.decision, self.decision.proof
         found = decision.counterexample
         return {
@@ -78,19 +73,14 @@ class RandomResult(Result):
             "formula": self._value and to_text(self._value),
             "value": self._number,
             **({"simulation": self.simulation.to_json()} if self.simulation else {}),
-        } | ({"undecided": True} if decision.proved is None else {})
-
-    def certificate(self) -> bytes:
-        if self.decision.proof is None:
-            raise InputError("The statement was not proved, so there is no certificate to save.")
-        return write_certificate(self.decision.proof)
+        }
 
     def document(self) -> Document:
         return Document("", tuple(self._blocks()))
 
     def _blocks(self) -> Iterator[Block]:
         decision = self.decision
-        yield Equation(maths(decision.statement.left if self._is_bare else decision.statement))  # type: ignore[union-attr]
+        yield Equation(maths(self.estimated or decision.statement))
         yield from wording.model_blocks(decision.model, decision.statement)
         if decision.proof:
             worked = None if isinstance(self._value, Number) else self._worked
@@ -105,14 +95,8 @@ class RandomResult(Result):
             yield Callout("False.", "caution")
             yield from wording.counterexample_blocks(decision.counterexample)
         else:
-            yield Callout(NO_FORMULA if self._is_bare else UNDECIDED, "caution")
+            yield Callout(NO_FORMULA if self.estimated else UNDECIDED, "caution")
         yield from self.simulation.blocks() if self.simulation else ()
-
-    @property
-    def _is_bare(self) -> bool:
-        """Whether a value was asked for, and none was found."""
-        claim = self.decision.statement
-        return isinstance(claim, Comparison) and claim.left == claim.right and not self.proved
 
 
 def _counterexample_json(found: Counterexample) -> dict[str, Any]:

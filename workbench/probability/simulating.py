@@ -32,14 +32,16 @@ from workbench.notation.tree import (
     substitute,
     walk,
 )
+from workbench.probability.declarations import random_names
 from workbench.probability.folding import folded
 from workbench.probability.laws import Law
-from workbench.probability.model import Model, stem
+from workbench.probability.model import Model
 from workbench.probability.reading import fixed_values
 
 ROUNDS = 20  # the spread between them gives the standard error
 MOST_TRIALS = 10_000_000
 MOST_DRAWS = 20_000_000  # in one round
+LARGEST_COUNT = 10**15  # that a float holds exactly
 STANDARD_ERRORS = 4  # from 20 rounds, chance goes further about once in 1,300 times
 TIE = 1e-13  # numbers that differ by a smaller share are taken to be equal
 VERDICTS = {
@@ -121,7 +123,7 @@ def _at_given_values(node: Term, model: Model) -> Term:
     values = fixed_values(model.given.facts, model.declarations)
     written = folded(expand(substitute(node, values), keeps_members=True))
     written = rewrite(written, lambda part: folded(part) if isinstance(part, Indexed) else part)
-    random = {stem(member) for each in model.declarations for member in each.members}
+    random = random_names(model.declarations)
     if loose := [name for name in symbols(written) if name not in random]:
         raise InputError(f'To simulate, give {loose[0]} a value, as in --where "{loose[0]} = 1/2".')
     if any(isinstance(part, Binder) or model.is_unknown_call(part) for part in walk(written)):
@@ -143,6 +145,8 @@ def _laws(written: list[Term], model: Model) -> dict[Node, Law]:
 def _draw(law: Law, size: int, rng: np.random.Generator) -> Any:
     numbers = [float(evaluate(each, {})) for each in law.parameters]
     match law.name, numbers:
+        case "Poisson" | "Binomial", [count, *_] if count > LARGEST_COUNT:
+            raise InputError(f"{law.name} counts beyond 10^15 cannot be drawn.")
         case "Uniform", [low, high]:
             return rng.uniform(low, high, size)
         case "Normal", [mean, variance]:

@@ -8,8 +8,9 @@ from workbench.document.model import Math, Text, plain
 from workbench.document.prose import listed, maths, say
 from workbench.notation.printing import to_text
 from workbench.notation.tree import Comparison, Expectation, Formula, Name, Random, names, walk
+from workbench.probability.declarations import random_names
 from workbench.probability.laws import Law
-from workbench.probability.model import Declaration, Function, Model, stem, subscripts
+from workbench.probability.model import Declaration, Function, Model, members_of, subscripts
 from workbench.proof.kernel import Proof, Rejected, Statement, require
 
 
@@ -70,12 +71,12 @@ def compared(premise: Proof[Any]) -> tuple[Comparison, Model]:
 def understood(model: Model, *formulas: Formula) -> Iterator[Text]:
     """What the model assumes besides its declarations and its facts."""
     yield from map(function_text, model.functions)
-    if apart := [member for each in model.declarations if each.apart for member in each.members]:
+    if apart := members_of(each for each in model.declarations if each.apart):
         yield listed(map(maths, apart)), " are independent of one another"
     free = {name for node in (*formulas, *model.given.facts) for name in names(node)}
     if indices := [maths(Name(name)) for name in sorted(free & model.indices)]:
         yield listed(indices), " stand", "s" * (len(indices) == 1), " for each of 1, 2, 3 and so on"
-    declared = {stem(member) for each in model.declarations for member in each.members}
+    declared = random_names(model.declarations)
     inside = (p for node in (*formulas, *model.given.facts) for p in walk(node))
     letters = {name for part in inside if isinstance(part, Random) for name in names(part)}
     capitals = {name for name in letters & free if name[0].isupper()} - declared - model.given.whole

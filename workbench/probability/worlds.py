@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.evaluation import holds, rational
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import number
 from workbench.notation.tree import (
     Expectation,
@@ -72,8 +72,7 @@ class World:
                 for each in self.outcomes:
                     value = _simplest(_at(of, each))
                     weights[value] = weights.get(value, Fraction(0)) + each.chance
-                parts: list[Term] = [Operation("*", number(w), v) for v, w in weights.items()]
-                return _simplest(reduce(lambda a, b: Operation("+", a, b), parts))
+                return _simplest(added([Operation("*", number(w), v) for v, w in weights.items()]))
         return node
 
 

@@ -1,8 +1,9 @@
 """What facts say on their face."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 from workbench.algebra.signs import Context, interval
 from workbench.algebra.terms import number, swapped
@@ -26,6 +27,7 @@ from workbench.notation.tree import (
     conjuncts,
     fresh_index,
     letters,
+    rewrite,
     substitute,
     walk,
     with_index,
@@ -65,6 +67,12 @@ def domain_facts(name: str, domain: Domain) -> list[Comparison]:
     return [Comparison(r, Name(name), number(end)) for r, end in ends if end is not None]  # type: ignore[arg-type]
 
 
+def given_in(domains: Mapping[str, Domain]) -> Given:
+    """That each name lies in its domain."""
+    bounds = (fact for name, domain in domains.items() for fact in domain_facts(name, domain))
+    return Given(tuple(bounds), frozenset(name for name in domains if domains[name].whole))
+
+
 def as_stated(name: str, usual: Domain, facts: Iterable[Formula]) -> Domain:
     """A letter's usual values, widened to any end that a fact gives: with n >= 0, n may be 0."""
     for fact in conjuncts(*facts):
@@ -82,10 +90,10 @@ def as_stated(name: str, usual: Domain, facts: Iterable[Formula]) -> Domain:
 
 def given_of(context: Context, *formulas: Formula) -> Given:
     """The context's facts, and the domain of each name in them or in the formulas."""
-    used = dict.fromkeys(name for each in (*formulas, *context.facts) for name in symbols(each))
-    bounds = (fact for name in used for fact in domain_facts(name, context.domain(name)))
-    whole = frozenset(name for name in used if context.domain(name).whole)
-    return Given((*bounds, *conjuncts(*context.facts)), whole)
+    used = (name for each in (*formulas, *context.facts) for name in symbols(each))
+    return given_in({name: context.domain(name) for name in used}).adding(
+        *conjuncts(*context.facts)
+    )
 
 
 def implied_domains(given: Given) -> dict[str, Domain]:
@@ -115,10 +123,15 @@ def within(given: Given, binder: Binder, body: N) -> tuple[Given, N]:
     return inner, substitute(body, {binder.index: Name(index)})
 
 
-def canonical(term: BigOperator) -> BigOperator:
-    """With an index that no user can type, so that its name does not matter."""
-    depth = sum(isinstance(part, Binder) for part in walk(term))
-    return with_index(term, f"#{depth}")
+def canonical(node: Any) -> Any:
+    """With indices that no user can type, so that their names do not matter."""
+
+    def renamed(part: Any) -> Node:
+        if not isinstance(part, Binder):
+            return part
+        return with_index(part, f"#{sum(isinstance(inner, Binder) for inner in walk(part))}")  # type: ignore[type-var]
+
+    return rewrite(node, renamed)
 
 
 def series(node: Node, anywhere: bool = False) -> set[Node]:

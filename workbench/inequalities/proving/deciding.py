@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from workbench.algebra.boundary import trying_sympy
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
-from workbench.inequalities.implication.facts import domain_facts, series
+from workbench.inequalities.implication.facts import given_in, series
 from workbench.inequalities.implication.meaning import conditions
 from workbench.inequalities.implication.prover import Effort, follows
 from workbench.inequalities.probing import Point
@@ -18,6 +19,7 @@ from workbench.inequalities.proving.rules.logic import Algebra
 from workbench.inequalities.proving.search.counterexamples import counterexample
 from workbench.inequalities.proving.search.engine import Engine, Exhausted, Goal
 from workbench.inequalities.proving.search.samples import Sampler, is_numerical
+from workbench.inequalities.proving.verdicts import Attempted
 from workbench.notation.symbols import Domain, symbols
 from workbench.notation.tree import (
     INFINITY,
@@ -37,14 +39,10 @@ STEPS = 250  # of each stage of the search
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Attempted):
     given: Given  # the facts, and the conditions under which the statement has a value
     proof: Premise | None = None
     counterexample: Point | None = None
-
-    @property
-    def proved(self) -> bool | None:
-        return True if self.proof else False if self.counterexample is not None else None
 
 
 def prove(
@@ -62,10 +60,8 @@ def given_for(
     statement: Formula, facts: Sequence[Formula], domains: Mapping[str, Domain], deadline: Deadline
 ) -> Given:
     """The facts and the domains, with whatever more the statement needs to have a value."""
-    bounds = [fact for name, domain in domains.items() for fact in domain_facts(name, domain)]
-    whole = frozenset(name for name, domain in domains.items() if domain.whole)
-    given = Given().adding(*bounds, *conjuncts(*facts), whole=whole)
-    for condition in conditions(statement, whole):
+    given = given_in(domains).adding(*conjuncts(*facts))
+    for condition in conditions(statement, given.whole):
         if not follows(condition, given, deadline):
             given = given.adding(condition)
     return given
@@ -104,12 +100,7 @@ def settle(formula: Formula, given: Given, deadline: Deadline) -> Outcome:
 
 def find_proof(formula: Formula, given: Given, deadline: Deadline, most: int = 9) -> Premise | None:
     """The search alone, through at most so many stages. Raises TimeUp."""
-    return next(
-        filter(
-            None, (p for _, p in zip(range(most), stages(formula, given, deadline), strict=False))
-        ),
-        None,
-    )
+    return next(filter(None, islice(stages(formula, given, deadline), most)), None)
 
 
 def stages(formula: Formula, given: Given, deadline: Deadline) -> Iterator[Premise | None]:

@@ -8,6 +8,8 @@ from workbench.algebra.terms import ONE, number
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import listed, maths, say
+from workbench.inequalities.implication.facts import canonical
+from workbench.inequalities.proving.rules.calculus import lax
 from workbench.notation.tree import (
     BigOperator,
     Binder,
@@ -15,18 +17,15 @@ from workbench.notation.tree import (
     Expectation,
     Name,
     Negative,
-    Node,
     Operation,
     Probability,
     Random,
-    Relation,
     Term,
     Variance,
     children,
     indicator,
     map_children,
 )
-from workbench.probability.abstraction import canonical
 from workbench.probability.averaging import mean_under_laws
 from workbench.probability.forms import comparison, term
 from workbench.probability.model import Model, outside
@@ -35,8 +34,6 @@ from workbench.probability.rules.logic import Assumed, Line
 from workbench.probability.rules.samples import situation
 from workbench.probability.statement import AlmostSurely, compared, used
 from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
-
-WEAK: dict[Relation, Relation] = {"<": "<=", ">": ">=", "<=": "<=", ">=": ">=", "==": "=="}
 
 
 def integrand(mean: Term) -> Term:
@@ -105,8 +102,8 @@ class TakeExpectations(Rule[AlmostSurely]):
         for mean, of in (self.left, line.left), (self.right, line.right):
             is_image = is_linear_image(mean, of, is_constant, is_mean)
             require(is_image, "A side is not the expectation of the premise's side.")
-        relation = line.relation if self.stays_strict else WEAK[line.relation]
-        return AlmostSurely(Comparison(relation, self.left, self.right), model)
+        means = Comparison(line.relation, self.left, self.right)
+        return AlmostSurely(means if self.stays_strict else lax(means), model)
 
     def explain(self, conclusion: AlmostSurely) -> Text:
         line = compared(self.premise)[0]
@@ -235,7 +232,8 @@ class Identical(Rule[AlmostSurely]):
         is_copy = len(members) == 1 and self.model.declaration(members[0]) == declared
         require(declared and declared.identical and is_copy, "They are not declared identical.")
         other = map_children(self.mean, lambda _: outside(inner, {members[0]: self.copy}.get))
-        require(not _in_binder(inner, self.model), "The variable stands for many.")
+        is_many = any(isinstance(each, Binder) for each in self.model.sources(inner))
+        require(not is_many, "The variable stands for many.")
         return AlmostSurely(Comparison("==", self.mean, other), self.model)
 
     def explain(self, conclusion: AlmostSurely) -> Text:
@@ -255,12 +253,6 @@ class Identical(Rule[AlmostSurely]):
             )
             model, (copy, *trees) = situation(declared, "", "X_1", *means)
             yield from (cls(model, mean, c) for mean in trees for c in (ONE, Name("Y"), copy))
-
-
-def _in_binder(node: Node, model: Model) -> bool:
-    if isinstance(node, Binder | Random):
-        return model.is_random(node)
-    return any(_in_binder(child, model) for child in children(node))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
 from random import Random
 
 from workbench.deadline import Deadline
@@ -20,6 +19,7 @@ from workbench.notation.tree import (
     Term,
     Variance,
     names,
+    product,
 )
 from workbench.probability.forms import term
 from workbench.probability.model import Model
@@ -45,8 +45,7 @@ class Independence(Rule[AlmostSurely]):
         match self.whole:
             case Probability(Connective("and", events)):
                 require(self.model.independent(*events), _DEPENDENT)
-                chances: list[Term] = [Probability(event) for event in events]
-                return reduce(lambda a, b: Operation("*", a, b), chances)
+                return product(map(Probability, events))
             case Expectation(Operation("*", left, right)):
                 require(self.model.independent(left, right), _DEPENDENT)
                 return Operation("*", self._mean(left), self._mean(right))

@@ -18,7 +18,7 @@ from workbench.notation.tree import (
     substitute,
 )
 from workbench.probability.abstraction import Abstraction
-from workbench.probability.model import Model
+from workbench.probability.model import Model, members_of, parameters_of
 from workbench.probability.rules.samples import situation
 from workbench.probability.statement import AlmostSurely, compared, used
 from workbench.proof.holds import Holds
@@ -126,13 +126,11 @@ class Choose(Rule[AlmostSurely]):
 
 
 def is_free(letter: str, model: Model) -> bool:
-    parameters = (p for each in model.declarations if each.law for p in each.law.parameters)
+    declared = *members_of(model.declarations), *parameters_of(model.declarations)
     spoken = {
-        name for node in (*model.given.facts, *model.finite, *parameters) for name in names(node)
+        name for node in (*model.given.facts, *model.finite, *declared) for name in names(node)
     }
-    fixed = spoken | model.indices | model.given.whole | {"e", "pi", "inf"}
-    declared = {name for each in model.declarations for m in each.members for name in names(m)}
-    return letter not in fixed | declared
+    return letter not in spoken | model.indices | model.given.whole | {"e", "pi", "inf"}
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from workbench.notation.tree import (
     Comparison,
     Connective,
     Formula,
+    N,
     Name,
     Node,
     Not,
@@ -39,9 +40,10 @@ def in_range(family: Binder, formula: Formula) -> Formula:
     return Connective("or", (*beyond(family), formula))
 
 
-def at_member(formula: Formula, family: Binder) -> Formula:
+def at_member(node: N, family: Binder) -> N:
+    """g(f_i), from g(sup f_i)."""
     each: dict[Node, Node] = {family: family.body}
-    return outside(formula, each.get)
+    return outside(node, each.get)
 
 
 def _require_choice(family: Binder, model: Model) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from workbench.algebra.terms import ONE, ZERO, subtract
+from workbench.algebra.terms import ZERO
 from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
+from workbench.inequalities.proving.rules.calculus import lax
+from workbench.inequalities.proving.rules.sums import count
 from workbench.notation.tree import (
     INFINITY,
     BigOperator,
@@ -15,7 +17,6 @@ from workbench.notation.tree import (
     Call,
     Comparison,
     Name,
-    Node,
     Operation,
     Probability,
     Quantifier,
@@ -25,16 +26,13 @@ from workbench.notation.tree import (
 )
 from workbench.probability.abstraction import is_atom
 from workbench.probability.forms import term
-from workbench.probability.model import Model, outside
-from workbench.probability.rules.expectation import WEAK, is_linear_image
+from workbench.probability.model import Model
+from workbench.probability.rules.expectation import is_linear_image
 from workbench.probability.rules.logic import Assumed, Line
+from workbench.probability.rules.members import at_member
 from workbench.probability.rules.samples import situation
 from workbench.probability.statement import AlmostSurely, compared, used
 from workbench.proof.kernel import Basis, Proof, Rule, require
-
-
-def count(binder: Binder) -> Term:
-    return binder.high if binder.low == ONE else subtract(binder.high, subtract(binder.low, ONE))
 
 
 def summed(body: Term, like: Binder) -> Term:
@@ -63,7 +61,7 @@ class AddUp(Rule[AlmostSurely]):
             lambda image, of: image == summed(of, total),
         )
         require(is_image, "The right side is not the sum of the premise's right side.")
-        return AlmostSurely(Comparison(WEAK[line.relation], total, self.right), model)
+        return AlmostSurely(lax(Comparison(line.relation, total, self.right)), model)
 
     def explain(self, conclusion: AlmostSurely) -> Text:
         return say("add up over {index}", index=Name(self.left.index))
@@ -104,7 +102,7 @@ class MultiplyUp(Rule[AlmostSurely]):
             right = term("exp(s)", s=summed(line.right.arguments[0], whole))
         elif whole.index not in names(line.right):
             right = Operation("^", line.right, count(whole))
-        return AlmostSurely(Comparison(WEAK[line.relation], whole, right), model)
+        return AlmostSurely(lax(Comparison(line.relation, whole, right)), model)
 
     def explain(self, conclusion: AlmostSurely) -> Text:
         return say("multiply over {index}", index=Name(self.left.index))
@@ -131,12 +129,6 @@ class MultiplyUp(Rule[AlmostSurely]):
             yield from (cls(lines[0], lines[1], left) for left in lefts)
 
 
-def at_each(whole: Term, extreme: BigOperator) -> Term:
-    """g(f_i), from g(sup f_i)."""
-    each: dict[Node, Node] = {extreme: extreme.body}
-    return outside(whole, each.get)
-
-
 @dataclass(frozen=True)
 class Attained(Rule[AlmostSurely]):
     """g(sup f_i) is one of the g(f_i), so it is at most their sum if none is negative."""
@@ -151,7 +143,7 @@ class Attained(Rule[AlmostSurely]):
         model.require_range(extreme, terms=1)
         require(extreme.operator in ("sup", "inf"), "That is no maximum or minimum.")
         require(extreme.index not in names(self.left), "The index must not be free.")
-        each = at_each(self.left, extreme)
+        each = at_member(self.left, extreme)
         require(line == Comparison("<=", ZERO, each), "The terms must not be negative.")
         return AlmostSurely(Comparison("<=", self.left, summed(each, extreme)), model)
 

@@ -22,7 +22,7 @@ from workbench.notation.tree import (
     walk,
 )
 from workbench.probability.abstraction import Abstraction
-from workbench.probability.model import Model
+from workbench.probability.model import Model, parameters_of
 from workbench.probability.rules.logic import Algebra
 from workbench.probability.rules.operators import UnionBound, summed
 from workbench.probability.scripts.rules import WithMoreFacts
@@ -97,7 +97,7 @@ def _series(event: Quantifier, line: Proof[Any], search: Search) -> Proof[Any] |
 
 def _lean(model: Model, goal: Formula) -> Model:
     """Without the facts about other quantities, or the nonlinear ones about parameters."""
-    laws = [p for each in model.declarations if each.law for p in each.law.parameters]
+    laws = parameters_of(model.declarations)
     own = {name for node in (goal, *laws) for name in names(node)} | model.indices
     facts = (
         fact

@@ -10,8 +10,10 @@ from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.proving.rules.logic import Lemma
 from workbench.inequalities.proving.search.counterexamples import counterexample
+from workbench.inequalities.proving.verdicts import Attempted
 from workbench.notation.symbols import Domain
 from workbench.notation.tree import (
+    RELATIONS,
     SIGNS,
     Comparison,
     Formula,
@@ -19,6 +21,7 @@ from workbench.notation.tree import (
 )
 from workbench.probability.assumptions import without_doubtful_means
 from workbench.probability.deciding import refute_by_values
+from workbench.probability.faults import as_input_error
 from workbench.probability.model import Model
 from workbench.probability.rules.logic import Named
 from workbench.probability.scripts.chances import prove_chance
@@ -44,32 +47,21 @@ REASON_SECONDS = 30  # for a proof by the rule that is cited, or for a condition
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """With no proof and no counterexample, it is undecided."""
-
+class Verdict(Attempted):
     line: Line
     proof: Proof[Any] | None = None
     counterexample: Any = None
     missing: tuple[Condition, ...] = ()  # with these it would follow
     as_cited: bool | None = None  # whether it does so by the reason given, if one is recognised
 
-    @property
-    def proved(self) -> bool | None:
-        return True if self.proof else None if self.counterexample is None else False
-
 
 @dataclass(frozen=True)
-class Checked:
+class Checked(Attempted):
     script: Script
     setting: Setting
     verdicts: tuple[Verdict, ...]  # of the claims, and last of what was to be shown
     proof: Proof[Any] | None  # of the result, if every claim is confirmed
-
-    @property
-    def proved(self) -> bool | None:
-        if any(verdict.proved is False for verdict in self.verdicts):
-            return False
-        return True if self.proof else None
+    counterexample: Verdict | None = None  # the first claim that is false
 
 
 def check_script(
@@ -84,11 +76,12 @@ def check_script(
     Without `doubts`, no counterexample is looked for, and the first failure ends the check.
     The lines that an `earlier` check confirmed are not searched for again.
     """
-    setting = setting_of(script, domains)
-    if isinstance(setting, Model):
-        setting = without_doubtful_means(setting, deadline)
-    if doubts:
-        require_sense(script, setting, deadline)
+    with as_input_error(script.place_of):
+        setting = setting_of(script, domains)
+        if isinstance(setting, Model):
+            setting = without_doubtful_means(setting, deadline)
+        if doubts:
+            require_sense(script, setting, deadline)
     judge = _Judge(script, setting, deadline, doubts)
     done = {v.line: v for v in earlier.verdicts if v.proof} if earlier else {}
     verdicts: list[Verdict] = []
@@ -106,7 +99,8 @@ def check_script(
     result = result if all(verdict.proof for verdict in verdicts) else None
     for theorem in script.assumes:
         result = result and Proof(Quoting(theorem, result))
-    return Checked(script, setting, tuple(verdicts), result)
+    refuted = next((verdict for verdict in verdicts if verdict.proved is False), None)
+    return Checked(script, setting, tuple(verdicts), result, refuted)
 
 
 @dataclass
@@ -246,10 +240,9 @@ def _claims(script: Script) -> Iterator[tuple[Line, Formula | None]]:
 
 
 def _joined(first: Relation, second: Relation) -> Relation | None:
-    signs = {a + b for a in SIGNS[first] for b in SIGNS[second]}
     if {-1, 1} <= SIGNS[first] | SIGNS[second]:
         return None
-    return next(r for r in SIGNS if SIGNS[r] == {(sign > 0) - (sign < 0) for sign in signs})
+    return RELATIONS[frozenset(a or b for a in SIGNS[first] for b in SIGNS[second])]
 
 
 def prove_line(

@@ -23,7 +23,7 @@ from workbench.notation.tree import (
 from workbench.probability.declarations import (
     random_names,
 )
-from workbench.probability.model import Declaration, Function, subscripts
+from workbench.probability.model import Declaration, Function, parameters_of, subscripts
 from workbench.probability.scripts.lines import Kind, Line
 
 MOST_NODES = 2_000  # in one line, once its definitions are put in
@@ -37,7 +37,7 @@ def expanded(lines: Sequence[Line]) -> Iterator[Line]:
         if isinstance(line.written, Declaration):
             declared = _declared(line.written, definitions, used, random, line.number)
             random |= random_names([declared])
-            parameters = declared.law.parameters if declared.law else ()
+            parameters = parameters_of([declared])
             used |= random_names([declared]) | {n for each in parameters for n in names(each)}
             yield replace(line, written=declared)
             continue

@@ -11,6 +11,7 @@ from workbench.notation.tree import (
     Comparison,
     Formula,
     Indexed,
+    Node,
     Number,
     Quantifier,
     Term,
@@ -82,6 +83,11 @@ class Script:
         found = {line.label: line.number for line in self.lines if line.label}
         found = found or {str(line.number): line.number for line in self.lines}
         return [found[each] for each in cited] if set(cited) <= found.keys() else []
+
+    def place_of(self, part: Node) -> str:
+        """The opening of a message about it."""
+        found = (line for line in self.lines if line.meant and part in walk(line.meant))
+        return next((f"Line {line.number}: " for line in found), "")
 
     @property
     def declarations(self) -> tuple[Declaration, ...]:

@@ -39,7 +39,7 @@ from workbench.probability.declarations import (
     read_function,
     with_events,
 )
-from workbench.probability.model import Declaration, subscripts
+from workbench.probability.model import Declaration, members_of, subscripts
 from workbench.probability.scripts.definitions import expanded
 from workbench.probability.scripts.lines import Kind, Line, Script, over, ranged
 from workbench.probability.scripts.ranges import Range
@@ -254,7 +254,7 @@ def _is_term(text: str, random: Collection[str]) -> bool:
 
 def _indexed(lines: Sequence[Line]) -> list[Line]:
     """W_t, W_0 and W_(t - 1) are members of one family, on whichever lines they stand."""
-    members = [member for each in Script(tuple(lines)).declarations for member in each.members]
+    members = members_of(Script(tuple(lines)).declarations)
     indices = {name for member in members for part in subscripts(member) for name in names(part)}
     indices |= {span.index for line in lines for span in line.spans}
     trees = [node for line in lines for node in (line.written, line.start) if _is_tree(node)]

@@ -18,7 +18,7 @@ from workbench.document.model import (
 )
 from workbench.document.prose import listed, maths
 from workbench.document.result import Result, Status
-from workbench.errors import InputError
+from workbench.inequalities.proving.verdicts import ProofResult
 from workbench.inequalities.proving.wording import counterexample_text
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import symbols
@@ -40,23 +40,20 @@ from workbench.probability.scripts.reasons import Citation, is_line
 from workbench.probability.statement import declaration_text, understood
 from workbench.probability.wording import counterexample_blocks
 from workbench.probability.worlds import Counterexample
-from workbench.proof.certificates import write_certificate
 from workbench.proof.holds import Given
 from workbench.proof.writing import rests_on
 
 
 @dataclass(frozen=True, repr=False)
-class ScriptResult(Result):
+class ScriptResult(ProofResult):
+    _unproved = "The proof is not complete"
+
     checked: Checked
     hints: bool = False
 
     @property
-    def proved(self) -> bool | None:
-        return self.checked.proved
-
-    @property
-    def status(self) -> Status:
-        return Status.of(self.proved)
+    def _attempt(self) -> Checked:
+        return self.checked
 
     @property
     def bound(self) -> str | None:
@@ -96,9 +93,8 @@ class ScriptResult(Result):
         formula = wording.in_own_names(step.conclusion.formula, script)
         return "Next: ", maths(formula), ", ", wording.reason(step), "."
 
-    def to_json(self) -> dict[str, Any]:
-        verdicts = self.checked.verdicts
-        refuted = next((each for each in verdicts if each.counterexample is not None), None)
+    def _fields(self) -> dict[str, Any]:
+        verdicts, refuted = self.checked.verdicts, self.checked.counterexample
         return {
             "proved": self.proved,
             "counterexample": refuted and {"line": refuted.line.number},
@@ -106,13 +102,7 @@ class ScriptResult(Result):
             "assumes": list(self.checked.script.assumes),
             "bound": self.bound,
             **({"hint": plain(self.hint)} if self.hints else {}),
-            **({"undecided": True} if self.proved is None else {}),
         }
-
-    def certificate(self) -> bytes:
-        if self.checked.proof is None:
-            raise InputError("The proof is not complete, so there is no certificate to save.")
-        return write_certificate(self.checked.proof)
 
     def document(self) -> Document:
         return Document("", tuple(self._blocks()))

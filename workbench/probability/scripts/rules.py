@@ -10,16 +10,14 @@ from workbench.document.model import Text
 from workbench.inequalities.implication.facts import within
 from workbench.inequalities.proving.rules.checks import Checker, Premise, read, where
 from workbench.inequalities.proving.rules.logic import evident
+from workbench.notation.indices import is_indexed
 from workbench.notation.tree import (
     INFINITY,
-    Binder,
     Comparison,
     Formula,
-    Indexed,
     Quantifier,
     Term,
     substitute,
-    walk,
 )
 from workbench.probability.model import Model
 from workbench.probability.rules.logic import Assumed
@@ -96,7 +94,7 @@ class AtIndex(Rule[Holds]):
 
     def conclude(self, deadline: Deadline) -> Holds:
         require(self.fact in self.given.facts, "That is not given.")
-        limits = tuple(fact for fact in self.given.facts if is_plain(fact))
+        limits = tuple(fact for fact in self.given.facts if not is_indexed(fact))
         checker, body = Checker(Given(limits, self.given.whole), deadline), self.fact
         for place in self.places:
             if not isinstance(body, Quantifier) or body.operator != "all":
@@ -118,10 +116,6 @@ class AtIndex(Rule[Holds]):
         yield cls(read(some), (read("3"),), where(some))
         yield cls(read("all(x != i, i, 0, 1)"), (read("1/2"),), where("all(x != i, i, 0, 1)"))
         yield from (cls(read(each), (read(at),), where(each)) for at in ("-5", "4", "3"))
-
-
-def is_plain(fact: Formula) -> bool:
-    return not any(isinstance(part, Binder | Indexed) for part in walk(fact))
 
 
 @dataclass(frozen=True)

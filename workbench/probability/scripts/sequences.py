@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, combinations, product
+from itertools import chain, combinations, filterfalse, product
 from typing import Any
 
 from workbench.algebra.terms import ONE, ZERO, add, depends, subtract
@@ -26,7 +26,7 @@ from workbench.inequalities.proving.search import library
 from workbench.inequalities.proving.search.counterexamples import counterexample
 from workbench.inequalities.proving.search.engine import Engine, outer_parts
 from workbench.inequalities.proving.search.tactics import BY_HAND
-from workbench.notation.indices import families, free_subscripts
+from workbench.notation.indices import families, free_subscripts, is_indexed
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     BigOperator,
@@ -45,7 +45,7 @@ from workbench.notation.tree import (
     substitute,
     walk,
 )
-from workbench.probability.scripts.rules import AtIndex, ForEach, FromLines, is_plain
+from workbench.probability.scripts.rules import AtIndex, ForEach, FromLines
 from workbench.proof.holds import Given
 from workbench.proof.kernel import Proof, Rejected
 
@@ -241,7 +241,7 @@ def _inductions(goal: Formula, given: Given, deadline: Deadline) -> Iterator[Pre
         later = (at_next(fact, name) for fact in (*recurrences, is_started))
         with suppress(Rejected):
             started = _step(
-                is_started, Given(tuple(filter(is_plain, known)), given.whole), deadline
+                is_started, Given(tuple(filterfalse(is_indexed, known)), given.whole), deadline
             )
             first = _step(substitute(goal, {name: start}), wider, deadline)
             step = wider.adding(goal, *later)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.deadline import Deadline
-from workbench.errors import InputError
-from workbench.inequalities.implication.facts import as_stated, domain_facts
+from workbench.inequalities.implication.facts import as_stated, domain_facts, given_in
 from workbench.inequalities.proving.deciding import is_empty
 from workbench.inequalities.proving.reading import counts_in
-from workbench.notation.indices import families, free_subscripts
+from workbench.notation.indices import families
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import DOMAINS, FROM_ONE, FROM_ZERO, Domain, symbols
 from workbench.notation.tree import (
@@ -24,13 +23,19 @@ from workbench.notation.tree import (
     walk,
 )
 from workbench.notation.words import shortened
-from workbench.probability.assumptions import is_contradictory, require_declared, require_lawful
+from workbench.probability.abstraction import is_defined
+from workbench.probability.assumptions import (
+    require_declared,
+    require_possible,
+)
 from workbench.probability.declarations import random_names
-from workbench.probability.reading import read_model
+from workbench.probability.faults import Fault
+from workbench.probability.model import members_of, parameters_of
+from workbench.probability.reading import read_model, require_unrestricted
 from workbench.probability.scripts.conditions import Setting
 from workbench.probability.scripts.lines import Kind, Script
 from workbench.proof.holds import Given
-from workbench.proof.kernel import Rejected
+from workbench.proof.kernel import require
 
 
 def setting_of(script: Script, domains: Mapping[str, Domain] | None) -> Setting:
@@ -44,33 +49,33 @@ def setting_of(script: Script, domains: Mapping[str, Domain] | None) -> Setting:
         counted = () if script.is_plain else (n for n in ends if DOMAINS.get(n) == FROM_ZERO)
         domains = DOMAINS | dict.fromkeys(counted, FROM_ONE)
     own = {*families(*facts, *claims), *random_names(script.declarations)}
-    laws = [p for each in script.declarations if each.law for p in each.law.parameters]
+    laws = parameters_of(script.declarations)
     used = dict.fromkeys(n for node in (*facts, *claims, *laws) for n in symbols(node))
     places = {n for part in parts if isinstance(part, Indexed) for n in symbols(part)} - own
     own |= {part.index for part in parts if isinstance(part, Binder)} & places
     general = _general_letters(script)
-    own |= general | {n for each in script.declarations for m in each.members for n in names(m)}
+    own |= general | {n for m in members_of(script.declarations) for n in names(m)}
     usual = {n: as_stated(n, domains[n], facts) for n in used if n in domains and n not in own}
     whole = {name for line in script.of(Kind.WHOLE) for name in symbols(line.formula)}
     if other := whole & {*families(*facts, *claims), *random_names(script.declarations)}:
-        raise InputError(
+        raise Fault(
             f"whole is for plain letters, and {min(other)} is random or a family. "
-            "Assume instead that it equals its floor."
+            "Assume instead that it equals its floor.",
+            is_defined(Name(min(other))),
         )
-    whole |= {name for name, domain in usual.items() if domain.whole}
-    limits = (fact for name, domain in usual.items() for fact in domain_facts(name, domain))
-    given = Given(whole=frozenset(whole)).adding(*limits, *facts)
+    given = given_in(usual).adding(*facts, whole=frozenset(whole))
     setting: Setting
     if not script.is_plain:
         setting = read_model(script.declarations, given, claims, script.functions, general)
     elif chance := next((part for part in parts if isinstance(part, Random)), None):
-        raise InputError(
-            f"{shortened(to_text(chance))} is about chance. Declare its variables, as in: random X"
-        )
+        advice = "Declare its variables, as in: random X"
+        raise Fault(f"{shortened(to_text(chance))} is about chance. {advice}", chance)
     else:
         tops = [part.high for part in parts if isinstance(part, Binder)]
-        counts = sorted({n for end in tops for n in counts_in(end)} & set(used) - whole)
-        given = given.adding(*_numbered(script, parts, set(used) - set(counts) - whole, facts))
+        counts = sorted({n for end in tops for n in counts_in(end)} & set(used) - given.whole)
+        given = given.adding(
+            *_numbered(script, parts, set(used) - set(counts) - given.whole, facts)
+        )
         at_least = (f for n in counts for f in domain_facts(n, as_stated(n, FROM_ZERO, facts)))
         setting = given.adding(*at_least, whole=frozenset({*counts, *places} & set(used)))
     return setting
@@ -81,12 +86,7 @@ def _general_letters(script: Script) -> set[str]:
     assumed = script.of(Kind.ASSUME, Kind.QUOTE, Kind.REQUIRE)
     general = {span.index for line in assumed if line.is_general for span in line.spans}
     for line in assumed:
-        covered = free_subscripts(line.formula) | {span.index for span in line.spans}
-        if clash := general & set(names(line.formula)) - covered:
-            raise InputError(
-                f"Line {line.number}: {min(clash)} stands for every index 1, 2, 3, ..., so a "
-                "condition cannot restrict it."
-            )
+        require_unrestricted([line.formula], general - {span.index for span in line.spans})
     return general
 
 
@@ -106,17 +106,10 @@ def _numbered(
 
 
 def require_sense(script: Script, setting: Setting, deadline: Deadline) -> None:
-    contradiction = InputError("The assumptions contradict one another, so anything would follow.")
+    contradiction = "The assumptions contradict one another, so anything would follow."
     if isinstance(setting, Given):
-        if is_empty(setting, deadline):
-            raise contradiction
+        require(not is_empty(setting, deadline), contradiction)
         return
     claims = joined("and", (line.formula for line in script.of(Kind.CLAIM, Kind.SHOW)))
     require_declared(setting, conjuncts(claims))
-    try:
-        if is_contradictory(setting, claims, deadline):
-            raise contradiction
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
-    for fact in setting.given.facts:
-        require_lawful(fact, setting, deadline)
+    require_possible(setting, claims, contradiction, deadline)

@@ -73,7 +73,7 @@ def generating_bounds(search: Search, rate: Term, of: Term) -> Iterator[Line]:
         inner = generating(scaled := search.tidy(Operation("*", rate, c)), x)
         shift = search.tidy(Operation("*", rate, d))
         same = Comparison("==", mean, inner if d == ZERO else term("exp(k)*g", k=shift, g=inner))
-        link = search.lifted(same, {mean: mean.operand, inner: inner.operand})
+        link = search.lifted(same, mean, inner)
         for line in generating_bounds(search, scaled, x):
             bound = term("exp(k)", k=search.tidy(Operation("+", shift, exponent_of(line))))
             yield from filter(None, [search.algebra(Comparison("<=", mean, bound), link, line)])

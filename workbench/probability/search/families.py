@@ -6,6 +6,8 @@ from typing import Any
 
 from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, swapped
+from workbench.inequalities.proving.rules.calculus import lax
+from workbench.inequalities.proving.rules.sums import count
 from workbench.notation.indices import families
 from workbench.notation.tree import (
     INFINITY,
@@ -17,8 +19,6 @@ from workbench.notation.tree import (
     Name,
     Node,
     Operation,
-    Random,
-    Term,
     children,
     indicator,
     joined,
@@ -29,11 +29,9 @@ from workbench.notation.tree import (
 from workbench.probability.abstraction import is_atom
 from workbench.probability.forms import term
 from workbench.probability.model import outside
-from workbench.probability.rules.expectation import WEAK, integrand
 from workbench.probability.rules.logic import Line
 from workbench.probability.rules.members import Among, WhicheverMember, at_member, beyond, in_range
-from workbench.probability.rules.operators import count
-from workbench.probability.search.steps import Search, Sketch
+from workbench.probability.search.steps import Search, Sketch, erased
 from workbench.probability.search.values import add_up, value
 
 MOST_NESTED = 3
@@ -54,9 +52,9 @@ def by_members(search: Search, goal: Formula, around: Sequence[Binder] = ()) -> 
 
 def lifted(search: Search, goal: Comparison) -> Line | None:
     """The goal, if it holds at every outcome with each P and E erased."""
-    erased: dict[Node, Node] = {mean: integrand(mean) for mean in _means(search, goal)}
-    return search.lifted(goal, erased) or search.expectations(
-        by_members(search, _erased(search, goal)), goal.left, goal.right
+    means = search.single_means(goal)
+    return search.lifted(goal, *means) or search.expectations(
+        by_members(search, erased(goal, means)), goal.left, goal.right
     )
 
 
@@ -77,7 +75,7 @@ def _premises(search: Search, goal: Formula, around: Sequence[Binder]) -> Iterat
         sums = [f for f in found if isinstance(f, BigOperator) and f.operator == "sum"]
         with trying_sympy():
             yield from ([line] for line in _term_by_term(search, goal, sums))
-        if around and _means(search, goal):
+        if around and search.single_means(goal):
             yield [_in_the_mean(search, goal, around)]
 
 
@@ -115,26 +113,18 @@ def _term_by_term(
         shares: dict[Node, Node] = {s: Operation("*", count(s), s.body) for s in alike}
         rest = outside(algebra.back((unknown - gap / slope).expand()), shares.get)
         share = search.tidy(term("r/n", r=rest, n=count(total)))
-        each = Comparison(WEAK[goal.relation], total.body, share)
+        each = lax(Comparison(goal.relation, total.body, share))
         for claim in dict.fromkeys([each, replace(each, relation=swapped(each).relation)]):
             line = search.holds(claim) or search.algebra(claim, value(search, total.body))
             if line := line or by_members(search, claim):
                 yield add_up(search, total, line)
 
 
-def _means(search: Search, goal: Formula) -> list[Term]:
-    return [atom for atom in search.means(goal) if isinstance(atom, Random)]
-
-
-def _erased(search: Search, goal: Comparison) -> Comparison:
-    erased: dict[Node, Node] = {mean: integrand(mean) for mean in _means(search, goal)}
-    return outside(replace(goal, relation=WEAK[goal.relation]), erased.get)
-
-
 def _in_the_mean(search: Search, goal: Comparison, around: Sequence[Binder]) -> Line | None:
     """Both sides are multiplied by 0 outside the ranges, so that expectations can be taken."""
     inside = indicator(joined("and", (negation(w) for family in around for w in beyond(family))))
     sides = [Operation("*", inside, side) for side in (goal.left, goal.right)]
-    weighted = _erased(search, Comparison(goal.relation, *sides))
-    pointwise = search.algebra(weighted, by_members(search, _erased(search, goal), around))
+    means = search.single_means(goal)
+    weighted = erased(Comparison(goal.relation, *sides), means)
+    pointwise = search.algebra(weighted, by_members(search, erased(goal, means), around))
     return search.expectations(pointwise, *sides)

@@ -6,14 +6,14 @@ from itertools import product
 
 from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO
+from workbench.inequalities.proving.rules.calculus import lax
+from workbench.inequalities.proving.rules.sums import count
 from workbench.notation.tree import (
     BigOperator,
     Call,
     Comparison,
     Expectation,
-    Node,
     Operation,
-    Random,
     Relation,
     Term,
 )
@@ -21,9 +21,9 @@ from workbench.probability.abstraction import Symbolic, atoms
 from workbench.probability.forms import term
 from workbench.probability.model import Function
 from workbench.probability.rules.convexity import Tangent
-from workbench.probability.rules.expectation import WEAK, integrand, is_linear_image
+from workbench.probability.rules.expectation import integrand, is_linear_image
 from workbench.probability.rules.logic import Line
-from workbench.probability.rules.operators import AddUp, count, summed
+from workbench.probability.rules.operators import AddUp, summed
 from workbench.probability.search.families import lifted
 from workbench.probability.search.ranges import mean_range
 from workbench.probability.search.steps import EARNEST, Search
@@ -32,7 +32,7 @@ from workbench.probability.search.values import combination
 
 def by_erasing(search: Search, goal: Comparison) -> Line | None:
     """Markov's inequality is 1[X >= t] <= X/t, with an expectation round each side."""
-    means = [atom for atom in search.means(goal) if isinstance(atom, Random)]
+    means = search.single_means(goal)
 
     def is_single(part: Term, _: Term) -> bool:
         return part in means or not search.means(part)
@@ -41,8 +41,8 @@ def by_erasing(search: Search, goal: Comparison) -> Line | None:
     if means and all(
         is_linear_image(s, s, lambda c: not search.means(c), is_single) for s in sides
     ):
-        erased: dict[Node, Node] = {mean: integrand(mean) for mean in means}
-        return search.algebra(goal, lifted(search, goal) or search.lifted(goal, erased, EARNEST))
+        line = lifted(search, goal) or search.lifted(goal, *means, stages=EARNEST)
+        return search.algebra(goal, line)
     return None
 
 
@@ -81,7 +81,7 @@ def by_tangent(search: Search, goal: Comparison) -> Iterator[Line | None]:
     """Jensen's inequality and its kin: the goal's tangent plane at the true means."""
     import sympy
 
-    means = [atom for atom in search.means(goal) if isinstance(atom, Random)]
+    means = search.single_means(goal)
     algebra = Symbolic(search.model)
     with trying_sympy():
         gap = algebra.to(Operation("-", goal.left, goal.right))
@@ -92,7 +92,7 @@ def by_tangent(search: Search, goal: Comparison) -> Iterator[Line | None]:
         ranges = [line for mean in means for line in mean_range(search, integrand(mean), mean)]
         plane = combination([*((slope, integrand(mean)) for slope, mean in parts), constant])
         pointwise = search.algebra(
-            Comparison(WEAK[goal.relation], plane, ZERO), *ranges, stages=EARNEST
+            lax(Comparison(goal.relation, plane, ZERO)), *ranges, stages=EARNEST
         )
         line = search.expectations(pointwise, combination([*parts, constant]), ZERO)
         is_curved = any(search.means(slope) for slope, _ in parts)

@@ -47,7 +47,7 @@ def mean_range(search: Search, of: Term, mean: Term) -> list[Line]:
     low, high = limits(search, of)
     goals = [Comparison(">=", mean, low)] if low else []
     goals += [Comparison("<=", mean, high)] if high else []
-    lines = [search.lifted(goal, {mean: of}) for goal in goals]
+    lines = [search.lifted(goal, mean) for goal in goals]
     if low and (above := Comparison(">", of, low)) in search.model.facts_about(of):
         lines.append(search.apply(TakeExpectations, search.algebra(above), mean, low, True))
     return list(filter(None, lines))

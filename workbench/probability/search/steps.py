@@ -12,14 +12,17 @@ from workbench.algebra.terms import swapped
 from workbench.deadline import Deadline
 from workbench.errors import InputError, TimeUp
 from workbench.inequalities.proving.deciding import find_proof
+from workbench.inequalities.proving.rules.calculus import lax
 from workbench.inequalities.proving.rules.logic import Algebra as RealAlgebra
 from workbench.inequalities.proving.rules.logic import Instance
 from workbench.inequalities.proving.search.counterexamples import counterexample
+from workbench.inequalities.proving.search.engine import relevant
 from workbench.notation.parser import parse_formula
 from workbench.notation.tree import (
     Call,
     Comparison,
     Formula,
+    N,
     Node,
     Piecewise,
     Random,
@@ -32,7 +35,7 @@ from workbench.notation.tree import (
 )
 from workbench.probability.abstraction import Abstraction, Symbolic, atoms, is_defined
 from workbench.probability.model import Model, outside
-from workbench.probability.rules.expectation import WEAK, TakeExpectations
+from workbench.probability.rules.expectation import TakeExpectations, integrand
 from workbench.probability.rules.logic import Algebra, Choose, Line, Named
 from workbench.proof.holds import Given, Holds
 from workbench.proof.kernel import Proof, Rejected, Rule
@@ -45,6 +48,18 @@ TRIED_POINTS = 15  # before a step is put to the solver. Most false ones fail at
 def claim(line: Line) -> Comparison:
     assert isinstance(line.conclusion.formula, Comparison)
     return line.conclusion.formula
+
+
+def put_in(node: N, lines: Iterable[Line]) -> N:
+    """With the right side of each line in place of its left."""
+    sides: dict[Node, Node] = {claim(line).left: claim(line).right for line in lines}
+    return outside(node, sides.get)
+
+
+def erased(goal: Comparison, means: Iterable[Term]) -> Comparison:
+    """What must hold at every outcome, for the goal to follow by taking these means."""
+    inside: dict[Node, Node] = {each: integrand(each) for each in means if isinstance(each, Random)}
+    return outside(lax(goal), inside.get)
 
 
 @dataclass
@@ -91,7 +106,7 @@ class Search:
 
     def _by_prover(self, goal: Formula, premises: tuple[Line, ...], stages: int) -> Line | None:
         hidden, given = Abstraction(self.model).question(goal, _formulas(premises))
-        given = _relevant(hidden, given)
+        given = relevant(given, hidden, constants=True)
         if (key := (hidden, given, stages)) not in self.memory:
             self.memory[key] = _about_reals(
                 hidden, given, stages, self.deadline.within(STEP_SECONDS)
@@ -119,12 +134,9 @@ class Search:
     def expectations(self, pointwise: Line | None, left: Term, right: Term) -> Line | None:
         return self.apply(TakeExpectations, pointwise, left, right)
 
-    def lifted(self, goal: Comparison, erased: dict[Node, Node], stages: int = 0) -> Line | None:
+    def lifted(self, goal: Comparison, *means: Term, stages: int = 0) -> Line | None:
         """The goal, if it holds at every outcome with each of these means erased."""
-        sides = (outside(side, erased.get) for side in (goal.left, goal.right))
-        pointwise = Comparison(WEAK[goal.relation], *sides)
-        line = self.holds(pointwise, stages)
-        return self.expectations(line, goal.left, goal.right)
+        return self.expectations(self.holds(erased(goal, means), stages), goal.left, goal.right)
 
     def choose(self, line: Line | None, letter: str, value: Term) -> Line | None:
         return self.apply(Choose, line, letter, line and self.defined(value))
@@ -139,6 +151,10 @@ class Search:
             for atom in atoms(self.model, *nodes)
             if not self.model.is_random(atom) and any(isinstance(p, Random) for p in walk(atom))
         ]
+
+    def single_means(self, node: Node) -> list[Term]:
+        """The same, but for sums of them and the like."""
+        return [atom for atom in self.means(node) if isinstance(atom, Random)]
 
     def lines_about(self, term: Term) -> Iterator[tuple[Comparison, Line]]:
         """Each fact or earlier line that compares the term with something, with it on the left."""
@@ -184,16 +200,6 @@ def _decided(node: Node) -> Node:
 
 def _formulas(lines: Iterable[Line]) -> list[Formula]:
     return [line.conclusion.formula for line in lines]
-
-
-def _relevant(goal: Formula, given: Given) -> Given:
-    """The facts that are tied to the goal by their names."""
-    wanted, size = set(names(goal)), 0
-    while len(wanted) > size:
-        size = len(wanted)
-        wanted = wanted.union(*(names(fact) for fact in given.facts if wanted & set(names(fact))))
-    facts = tuple(fact for fact in given.facts if set(names(fact)) <= wanted)
-    return Given(facts, given.whole & wanted)
 
 
 @cache

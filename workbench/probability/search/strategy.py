@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.algebra.terms import ONE, ZERO, swapped
 from workbench.deadline import Deadline
+from workbench.inequalities.proving.rules.sums import count
 from workbench.notation.tree import (
     INFINITY,
     BigOperator,
@@ -27,14 +28,14 @@ from workbench.notation.tree import (
 )
 from workbench.probability.abstraction import atoms
 from workbench.probability.forms import term
-from workbench.probability.model import Model, outside
+from workbench.probability.model import Model, members_of
 from workbench.probability.rules.logic import Cases, Line
-from workbench.probability.rules.operators import UnionBound, count
+from workbench.probability.rules.operators import UnionBound
 from workbench.probability.search.chernoff import generating_bounds, maximum_bounds
 from workbench.probability.search.families import by_members, lifted
 from workbench.probability.search.pointwise import by_convexity, by_erasing, by_tangent
 from workbench.probability.search.ranges import limits, mean_range, simple_bounds
-from workbench.probability.search.steps import EARNEST, Search, claim
+from workbench.probability.search.steps import EARNEST, Search, claim, put_in
 from workbench.probability.search.tails import (
     by_earlier_events,
     complement,
@@ -122,7 +123,7 @@ def _by_events_above(search: Search, goal: Comparison) -> Iterator[Line | None]:
 def _by_erasing_values(search: Search, goal: Comparison) -> Line | None:
     """Once a fair coin has been averaged out, what is left may hold at every outcome."""
     lines = list(filter(None, (by_law(search, mean) for mean in search.means(goal))))
-    rest = outside(goal, {claim(line).left: claim(line).right for line in lines}.get)
+    rest = put_in(goal, lines)
     return search.algebra(goal, *lines, by_erasing(search, rest)) if lines else None
 
 
@@ -158,7 +159,7 @@ def _by_equal_shares(search: Search, goal: Comparison) -> Line | None:
 
 def _by_cases(search: Search, goal: Formula) -> Line | None:
     """A variable in [a, b] is a constant if a = b. The usual arguments divide by b - a."""
-    for member in (m for each in search.model.declarations for m in each.members):
+    for member in members_of(search.model.declarations):
         low, high = limits(search, member)
         if low is None or high is None or search.algebra(test := Comparison("<", low, high)):
             continue
@@ -213,7 +214,7 @@ def _of_expectation(search: Search, mean: Expectation) -> Iterator[list[Line]]:
                 other = claim(bound).left
                 assert isinstance(other, Expectation)
                 same = Comparison("==", mean, other)
-                link = search.lifted(same, {mean: mean.operand, other: other.operand})
+                link = search.lifted(same, mean, other)
                 yield [bound] if mean == other or not link else [link, bound]
 
 
@@ -247,7 +248,7 @@ def _by_chain(search: Search, goal: Formula, lines: Sequence[Line]) -> Line | No
     for line in lines:
         bound = line.conclusion.formula
         if isinstance(bound, Comparison) and bound.left in search.means(left):
-            left, used = outside(left, {bound.left: bound.right}.get), [*used, line]
+            left, used = put_in(left, [line]), [*used, line]
     if not used:
         return None
     return search.algebra(goal, *used) or search.algebra(

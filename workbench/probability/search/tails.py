@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 
+from workbench.algebra.numbers.expansion import added
 from workbench.algebra.terms import ZERO, subtract, swapped
 from workbench.notation.tree import (
     BigOperator,
@@ -12,7 +12,6 @@ from workbench.notation.tree import (
     Connective,
     Expectation,
     Formula,
-    Node,
     Not,
     Operation,
     Probability,
@@ -25,16 +24,16 @@ from workbench.notation.tree import (
 )
 from workbench.probability.abstraction import atoms
 from workbench.probability.forms import term
-from workbench.probability.model import outside
 from workbench.probability.rules.expectation import integrand
 from workbench.probability.rules.independence import Independence
 from workbench.probability.rules.logic import Line
-from workbench.probability.rules.operators import AddUp, Attained, UnionBound, at_each, summed
+from workbench.probability.rules.members import at_member
+from workbench.probability.rules.operators import AddUp, Attained, UnionBound, summed
 from workbench.probability.search.chernoff import tail_bounds
 from workbench.probability.search.families import lifted
 from workbench.probability.search.ranges import limits, mean_range
 from workbench.probability.search.series import series_bound
-from workbench.probability.search.steps import Search, claim
+from workbench.probability.search.steps import Search, claim, put_in
 from workbench.probability.search.values import atom_value, linear, over_family, value, valued
 
 
@@ -98,8 +97,7 @@ def complement(search: Search, event: Formula, others: Iterator[Line]) -> Iterat
     """Bounds on the opposite event, turned round."""
     for line in others:
         other, chance = claim(line).left, Probability(event)
-        erased: dict[Node, Node] = {chance: indicator(event), other: integrand(other)}
-        rest = search.lifted(Comparison("==", chance, term("1 - q", q=other)), erased)
+        rest = search.lifted(Comparison("==", chance, term("1 - q", q=other)), chance, other)
         relation = swapped(claim(line)).relation
         yield search.algebra(
             Comparison(relation, chance, term("1 - q", q=claim(line).right)), rest, line
@@ -110,8 +108,7 @@ def chained(search: Search, first: Line | None, *rest: Line | None) -> Line | No
     """The first line, with what the others say put into its right side."""
     if first is None or None in rest:
         return None
-    put: dict[Node, Node] = {claim(line).left: claim(line).right for line in rest if line}
-    right = outside(claim(first).right, put.get)
+    right = put_in(claim(first).right, filter(None, rest))
     relation = ">=" if ">" in claim(first).relation else "<="
     bound = right if len(rest) == 1 else search.tidy(right)
     return search.algebra(Comparison(relation, claim(first).left, bound), first, *rest)  # type: ignore[arg-type]
@@ -128,10 +125,8 @@ def by_union(search: Search, family: Quantifier) -> Iterator[Line | None]:
 
 def _by_parts(search: Search, event: Formula, parts: tuple[Formula, ...]) -> Iterator[Line | None]:
     """If the event implies that one of the parts happens, the union bound applies to those."""
-    chances: list[Term] = [Probability(part) for part in parts]
-    total = reduce(lambda a, b: Operation("+", a, b), chances)
-    erased: dict[Node, Node] = {each: integrand(each) for each in (Probability(event), *chances)}
-    union = search.lifted(Comparison("<=", Probability(event), total), erased)
+    chance, chances = Probability(event), [*map(Probability, parts)]
+    union = search.lifted(Comparison("<=", chance, added(chances)), chance, *chances)
     if union:
         # Parts that are alike are best bounded alike, so the same candidate is taken for each.
         for lines in zip(*(upper_bounds(search, part) for part in parts), strict=False):
@@ -160,22 +155,21 @@ def by_earlier_events(search: Search, event: Formula) -> Iterator[Line | None]:
         loose = search.model.indices - set(names(event))
         small = {other: line for other, line in small.items() if not loose & set(names(other))}
     for others in [*([each] for each in reversed(small)), *[list(small)] * (len(small) > 1)]:
-        chances: list[Term] = [Probability(other) for other in others]
-        total = reduce(lambda a, b: Operation("+", a, b), chances)
+        total = added([*map(Probability, others)])
         union = lifted(search, Comparison("<=", Probability(event), total))
         yield chained(search, union, *(small[other] for other in others))
 
 
 def _by_extreme(search: Search, event: Formula, extreme: BigOperator) -> Iterator[Line | None]:
-    each = at_each(indicator(event), extreme)
+    each = at_member(indicator(event), extreme)
     sign = search.algebra(Comparison("<=", ZERO, each))
-    total = replace(extreme, operator="sum", body=Probability(each.test))  # type: ignore[union-attr]
+    total = replace(extreme, operator="sum", body=Probability(each.test))
     attained = search.apply(Attained, sign, indicator(event), extreme)
     union = search.named(
         "the union bound", search.expectations(attained, Probability(event), total)
     )
     yield union
-    for line in upper_bounds(search, each.test) if union else ():  # type: ignore[union-attr]
+    for line in upper_bounds(search, each.test) if union else ():
         yield chained(
             search, union, search.apply(AddUp, line, total, summed(claim(line).right, total))
         )

@@ -13,7 +13,6 @@ from workbench.notation.tree import (
     Comparison,
     Expectation,
     Indexed,
-    Node,
     Number,
     Operation,
     Piecewise,
@@ -29,12 +28,11 @@ from workbench.notation.tree import (
 from workbench.probability.abstraction import atoms
 from workbench.probability.averaging import mean_under_laws
 from workbench.probability.forms import term
-from workbench.probability.model import outside
 from workbench.probability.rules.expectation import ByLaw, Identical, integrand
 from workbench.probability.rules.independence import Independence
 from workbench.probability.rules.logic import Line
 from workbench.probability.rules.operators import AddUp, MultiplyUp, summed
-from workbench.probability.search.steps import Search, Sketch, claim
+from workbench.probability.search.steps import Search, Sketch, claim, put_in
 from workbench.proof.kernel import Rejected
 
 LONGEST_FORMULA = 1_000  # nodes. A longer value with letters in it would help nobody
@@ -46,8 +44,7 @@ def value(search: Search, of: Term) -> Line | None:
     lines = list(filter(None, (atom_value(search, atom) for atom in search.means(of))))
     if not lines or claim(lines[0]).left == of:
         return next(iter(lines), None)
-    put: dict[Node, Node] = {claim(line).left: claim(line).right for line in lines}
-    return search.algebra(Comparison("==", of, search.tidy(outside(of, put.get))), *lines)
+    return search.algebra(Comparison("==", of, search.tidy(put_in(of, lines))), *lines)
 
 
 def valued(search: Search, of: Term) -> Term:
@@ -151,8 +148,7 @@ def _by_plainer_event(search: Search, chance: Term) -> Iterator[Line | None]:
         for relation in event.relation, swapped(event).relation:
             other = Probability(Comparison(relation, x, search.tidy(term("-d/c", d=d, c=c))))
             if by_law(search, other):
-                erased: dict[Node, Node] = {each: integrand(each) for each in (chance, other)}
-                yield search.lifted(Comparison("==", chance, other), erased)
+                yield search.lifted(Comparison("==", chance, other), chance, other)
 
 
 def _by_copy(search: Search, atom: Term) -> Iterator[Line | None]:
@@ -241,10 +237,7 @@ def over_family(search: Search, family: BigOperator, each: Line) -> Line | None:
         return add_up(search, family, each)
     smaller = claim(each).right if ">" in claim(each).relation else family.body
     sign = Comparison("<=", ZERO, smaller)
-    signed = search.algebra(sign) or search.algebra(sign, each)
-    signed = signed or search.lifted(
-        sign, {smaller: integrand(smaller)} if isinstance(smaller, Random) else {}
-    )
+    signed = search.algebra(sign) or search.algebra(sign, each) or search.lifted(sign, smaller)
     return search.apply(MultiplyUp, each, signed, family)
 
 

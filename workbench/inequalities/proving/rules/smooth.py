@@ -15,7 +15,6 @@ from workbench.inequalities.implication.meaning import is_whole
 from workbench.notation.definitions import row, unfolded
 from workbench.notation.symbols import REAL, symbols
 from workbench.notation.tree import (
-    BigOperator,
     Call,
     Comparison,
     Name,
@@ -85,14 +84,11 @@ class Hidden:
         if is_elementary(node):
             return map_children(node, self.hide)
         if node not in self.names:
-            twins = (name for part, name in self.names.items() if _is_same_sum(part, node))
+            twins = (
+                name for part, name in self.names.items() if canonical(part) == canonical(node)
+            )
             self.names[node] = next(twins, Name(f"#{len(self.names)}"))
         return self.names[node]
-
-
-def _is_same_sum(one: Node, other: Node) -> bool:
-    are_sums = isinstance(one, BigOperator) and isinstance(other, BigOperator)
-    return are_sums and canonical(one) == canonical(other)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=1024)

@@ -15,6 +15,7 @@ from workbench.inequalities.proving.rules.logic import Instance, evident
 from workbench.notation.tree import (
     INFINITY,
     BigOperator,
+    Binder,
     Comparison,
     Name,
     Negative,
@@ -34,8 +35,8 @@ def inside(checker: Checker, over: BigOperator) -> Checker:
     return Checker(given, checker.deadline)
 
 
-def count(over: BigOperator) -> Term:
-    return add(subtract(over.high, over.low), ONE)
+def count(over: Binder) -> Term:
+    return over.high if over.low == ONE else subtract(over.high, subtract(over.low, ONE))
 
 
 def added(term: Term, over: BigOperator, kept: tuple[Term, ...] = ()) -> Term:

@@ -10,7 +10,7 @@ from sympy.concrete.gosper import gosper_sum
 from sympy.integrals.manualintegrate import manualintegrate
 
 from workbench.algebra.boundary import trying_sympy
-from workbench.algebra.numbers.expansion import expand
+from workbench.algebra.numbers.expansion import added, expand
 from workbench.algebra.terms import ONE, ZERO, add, depends, number, subtract
 from workbench.inequalities.implication.meaning import constant
 from workbench.inequalities.proving.rules.calculus import lax
@@ -38,7 +38,6 @@ from workbench.notation.tree import (
     Call,
     Comparison,
     Name,
-    Operation,
     Term,
     substitute,
     with_index,
@@ -61,10 +60,7 @@ def by_identity(goal: Goal, term: Any) -> Iterator[Bound]:
     full, view = replace(over, low=sums[0].low, high=sums[0].high), Symbolic(goal)
 
     def combined(terms: list[Term]) -> Term:
-        scaled: list[Term] = [
-            scaled_by(scale, t) for (*_, scale), t in zip(parts, terms, strict=True)
-        ]
-        return scaled[0] if len(scaled) == 1 else _sum_of(scaled)
+        return added([scaled_by(scale, t) for (*_, scale), t in zip(parts, terms, strict=True)])
 
     value = view.to_tree(view(combined([each.right for each in stated])))
     skipped = constant(subtract(over.low, full.low))
@@ -93,10 +89,6 @@ def by_identity(goal: Goal, term: Any) -> Iterator[Bound]:
         return goal.to(bound).by_algebra(*steps)
 
     yield bound, prove
-
-
-def _sum_of(terms: list[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else Operation("+", _sum_of(terms[:-1]), terms[-1])
 
 
 def _as_identities(goal: Goal, over: BigOperator) -> list[tuple[Any, dict[str, Term], Term]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.algebra.terms import top_down
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.probing import Point
@@ -28,7 +29,6 @@ from workbench.notation.tree import (
     children,
     conjuncts,
     joined,
-    map_children,
     negation,
 )
 from workbench.proof.holds import Given, Holds
@@ -160,13 +160,14 @@ def first(attempts: Iterable[Attempt]) -> Premise:
     raise Rejected("No proof was found.")
 
 
-def relevant(given: Given, node: Node) -> Given:
-    """The facts that are tied to its names, however distantly."""
+def relevant(given: Given, node: Node, constants: bool = False) -> Given:
+    """The facts that are tied to its names, however distantly, and perhaps those with none."""
     facts = {fact: set(symbols(fact)) for fact in conjuncts(*given.facts)}
     names = set(symbols(node))
     while more := {name for own in facts.values() if own & names for name in own} - names:
         names |= more
-    return Given(tuple(fact for fact, own in facts.items() if own & names), given.whole & names)
+    kept = (fact for fact, own in facts.items() if own & names or (constants and not own))
+    return Given(tuple(kept), given.whole & names)
 
 
 def outer_parts(node: Node) -> list[Any]:
@@ -177,9 +178,7 @@ def outer_parts(node: Node) -> list[Any]:
 
 def swap(node: N, parts: Mapping[Any, Any]) -> N:
     """With other terms for some of its outer parts."""
-    if node in parts or isinstance(node, Binder):
-        return parts.get(node, node)
-    return map_children(node, lambda child: swap(child, parts))
+    return top_down(node, parts.get, Binder)
 
 
 def new_names(*nodes: Node, letters: str = "uvwstcabyz") -> Iterator[str]:

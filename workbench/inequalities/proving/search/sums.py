@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import Any
 
 import sympy
 
+from workbench.algebra.numbers import expansion
 from workbench.algebra.terms import ONE, ZERO, depends, multiply
 from workbench.errors import InputError
 from workbench.inequalities.implication.facts import context_of, within
@@ -92,7 +93,7 @@ def _termwise(goal: Goal, claim: Comparison, total: BigOperator) -> Premise:
         rest = view.to_tree(whole.xreplace(dict.fromkeys(atoms, sympy.S.Zero)) / view(count(over)))
         scales = {body: view.to_tree(whole.diff(view(each))) for each, body in bodies.items()}
         terms = [scaled_by(scale, body) for body, scale in scales.items() if scale != ZERO]
-        return reduce(partial(Operation, "+"), [*terms, *[rest] * (rest != ZERO or not terms)])
+        return expansion.added([*terms, *[rest] * (rest != ZERO)])
 
     each = Comparison(claim.relation, at_one_index(claim.left), at_one_index(claim.right))
     return goal.by_algebra(summed(goal, inner.prove(each), over, *bodies.values()))
@@ -121,7 +122,7 @@ def spread_out(goal: Goal, term: Any) -> Iterator[Bound]:
     body = sympy.expand(view(over.body), power_exp=False, power_base=False, log=False)
     varying = [x for x in body.free_symbols if depends(view.to_tree(x), over.index)]
     pairs = [part.as_independent(*varying, as_Add=False) for part in sympy.Add.make_args(body)]
-    total = reduce(partial(Operation, "+"), (scaled_by(*map(view.to_tree, pair)) for pair in pairs))
+    total = expansion.added([scaled_by(*map(view.to_tree, pair)) for pair in pairs])
     if len(pairs) > 1 or pairs[0][0] != 1 or not varying:
         # Written as 1 times itself, a constant term is told apart from the sum that is kept whole.
         total = total if varying else Operation("*", ONE, total)
