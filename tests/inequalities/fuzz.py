@@ -17,12 +17,12 @@ from pathlib import Path
 from workbench.algebra.numbers.expansion import expand
 from workbench.deadline import Deadline
 from workbench.errors import InputError
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.implication.prover import Effort, follows
 from workbench.inequalities.proving import deciding
 from workbench.inequalities.proving.reading import read_question
 from workbench.inequalities.proving.search.counterexamples import counterexample
 from workbench.inequalities.proving.search.engine import Engine, Exhausted
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.inequalities.proving.search.tactics import NUMERICAL
 from workbench.notation.tree import INFINITY, walk
 from workbench.proof.kernel import Rejected

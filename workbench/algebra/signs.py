@@ -16,6 +16,7 @@ from workbench.algebra.intervals.enclosures import Encloser
 from workbench.algebra.intervals.spans import EVERYTHING, Span
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.algebra.numbers.zero_test import rational_apart
 from workbench.algebra.terms import has_whole_form, subtract, summands, swapped, tidied
 from workbench.notation.precision import precision
 from workbench.notation.symbols import Domain, domain_of, symbols
@@ -195,14 +196,9 @@ class _Informed(Encloser[Span]):
 
 
 def _apart(term: Term) -> tuple[frozenset[object], Fraction]:
-    """The summands that are not plain numbers, in no order, and the total of those that are."""
-    parts = Counter(summands(term))
-    values = {part: numbers.rational(part[1]) for part in parts if not symbols(part[1])}
-    known = {part: value for part, value in values.items() if value is not None}
-    constant = sum(
-        (part[0] * parts.pop(part) * value for part, value in known.items()), Fraction(0)
-    )
-    return frozenset(parts.items()), constant
+    """Its summands in no order, but for the rational ones, and the total of those."""
+    others, constant = rational_apart(term)
+    return frozenset(Counter(others).items()), constant
 
 
 def _signs(span: Span | None) -> Signs:

@@ -69,7 +69,7 @@ def require_possible(
         _require_lawful(fact, model, deadline)
     for chance in (each for each in chances if all(map(model.law, model.members(each.event)))):
         for end, certain in (ONE, chance.event), (ZERO, negation(chance.event)):
-            if _follows(Comparison("==", chance, end), model, deadline):
+            if is_implied(Comparison("==", chance, end), model, deadline):
                 _require_lawful(certain, model, deadline, chance)
         first = substitute(chance, dict.fromkeys(model.indices, ONE))
         if (share := _drawn_share(first, model, deadline)) is not None:
@@ -172,7 +172,7 @@ def _require_lawful(
             bare = replace(bare.adding(*ranges), declarations=lawless)
             continuous += used[each]
     claim = rewrite(fact, partial(_but_for_ties, continuous)) if continuous else fact
-    if _follows(claim, bare, deadline):
+    if is_implied(claim, bare, deadline):
         return
     if "Poisson" in laws:
         every = "a Poisson variable takes every value 0, 1, 2, ..."
@@ -203,7 +203,7 @@ def _is_tame(node: Node, bare: Model, deadline: Deadline) -> bool:
 
     def is_far_from_zero(divisor: Term) -> bool:
         distance = "t != 0" if laws(divisor) == {"Uniform"} else "abs(t) >= 1/1000"
-        return _follows(comparison(distance, t=divisor), bare, deadline)
+        return is_implied(comparison(distance, t=divisor), bare, deadline)
 
     def is_tame(*parts: Node) -> bool:
         return all(_is_tame(part, bare, deadline) for part in parts)
@@ -215,13 +215,13 @@ def _is_tame(node: Node, bare: Model, deadline: Deadline) -> bool:
             return is_tame(definition)
         case Call("exp", (power,)):
             is_slow = order(power, bare) >= EXPONENTIALS
-            return is_slow or _follows(Comparison("<=", power, ZERO), bare, deadline)
+            return is_slow or is_implied(Comparison("<=", power, ZERO), bare, deadline)
         case Call("factorial" | "binomial"):
             return False
         case Operation("^", base, power) if laws(power):
             return is_tame(term("exp(p*ln(b))", p=power, b=base))
         case Operation("^", base, power):
-            is_rising = _follows(Comparison(">=", power, ZERO), bare, deadline)
+            is_rising = is_implied(Comparison(">=", power, ZERO), bare, deadline)
             return is_tame(base) and (is_rising or is_far_from_zero(base))
         case Operation("/", top, divisor) if laws(divisor):
             return is_tame(top) and is_far_from_zero(divisor)
@@ -242,7 +242,7 @@ def _laws_alone(model: Model) -> Model:
     return replace(model, given=Given(plain, model.given.whole), finite=())
 
 
-def _follows(claim: Formula, model: Model, deadline: Deadline) -> bool:
+def is_implied(claim: Formula, model: Model, deadline: Deadline) -> bool:
     return follows(*Abstraction(model).question(claim, []), deadline)
 
 

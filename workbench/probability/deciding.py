@@ -9,7 +9,6 @@ from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.implication.facts import as_stated, given_in
 from workbench.inequalities.implication.meaning import conditions
-from workbench.inequalities.implication.prover import follows
 from workbench.inequalities.proving.deciding import settle
 from workbench.inequalities.proving.verdicts import Attempted
 from workbench.notation.indices import families
@@ -33,6 +32,7 @@ from workbench.notation.tree import (
 )
 from workbench.probability.abstraction import Abstraction, is_atom, is_defined
 from workbench.probability.assumptions import (
+    is_implied,
     require_declared,
     require_indices_in_use,
     require_possible,
@@ -152,8 +152,7 @@ def _value(asked: Term, model: Model, deadline: Deadline) -> Term:
 def where_defined(statement: Formula, model: Model, deadline: Deadline) -> Model:
     """The model, less the values at which a part of the statement is undefined."""
     for condition in _conditions(statement, model):
-        hidden, given = Abstraction(model).question(condition, [])
-        if not model.varies_with_index(condition) and not follows(hidden, given, deadline):
+        if not (model.varies_with_index(condition) or is_implied(condition, model, deadline)):
             model = model.adding(condition)
     return model
 

@@ -13,9 +13,10 @@ from workbench.algebra.numbers.algebraic import rational_value
 from workbench.algebra.numbers.arithmetic import Undefined
 from workbench.algebra.numbers.balls import PRECISIONS, ball, rational
 from workbench.algebra.numbers.expansion import expand
-from workbench.algebra.terms import ZERO, summands, total
+from workbench.algebra.terms import ZERO, Summand, summands, total
 from workbench.errors import InputError
 from workbench.notation.definitions import has_jumps, row, unfolded
+from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     BigOperator,
     Call,
@@ -83,7 +84,12 @@ def _regrouped(term: Term) -> Term:
     """With its rational summands added first, so that 5 - (5 + exp(-10^6)) shows its sign."""
     if not (isinstance(term, Operation) and term.operator in "+-"):
         return term
-    parts = [(sign, part, rational(part)) for sign, part in summands(term)]
-    exact = sum((sign * value for sign, _, value in parts if value is not None), Fraction(0))
-    others = [(sign, part) for sign, part, value in parts if value is None]
+    others, exact = rational_apart(term)
     return total([*others, (1, Number(exact))] if exact else others)
+
+
+def rational_apart(term: Term) -> tuple[list[Summand], Fraction]:
+    """The summands that are not plainly rational, and the total of those that are."""
+    parts = [(s, part, None if symbols(part) else rational(part)) for s, part in summands(term)]
+    exact = sum((sign * value for sign, _, value in parts if value is not None), Fraction(0))
+    return [(sign, part) for sign, part, value in parts if value is None], exact

@@ -29,6 +29,7 @@ from workbench.notation.tree import (
     joined,
     names,
     truth,
+    walk,
 )
 
 
@@ -120,6 +121,11 @@ def _being_whole(term: Term) -> Comparison:
 
 def is_whole(term: Term, whole: Collection[str]) -> bool:
     return has_whole_form(term, constant, whole)
+
+
+def is_numerical(node: Node) -> bool:
+    """Whether numbers for its names give it a value."""
+    return not any(isinstance(part, Indexed) or part == INFINITY for part in walk(node))
 
 
 def constant(term: Term) -> Fraction | None:

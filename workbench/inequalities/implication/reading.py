@@ -14,6 +14,7 @@ from workbench.algebra.terms import ZERO, number
 from workbench.inequalities.implication.algebra import Algebra
 from workbench.inequalities.implication.facts import canonical
 from workbench.inequalities.implication.knowledge import BITS, EVERYWHERE, Knowledge, drawn
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.implication.ratios import Clause, Literal, Ratio
 from workbench.notation import tree
 from workbench.notation.definitions import unfolded
@@ -36,7 +37,6 @@ from workbench.notation.tree import (
     as_comparisons,
     negation,
     substitute,
-    walk,
 )
 from workbench.solver.answers import TooComplex
 
@@ -59,7 +59,7 @@ class Reader(Algebra):
         self._bigs: dict[Term, Ratio] = {}
 
     def ratio(self, term: Term) -> Ratio:
-        if _is_closed(term) and (value := _short_rational(term)) is not None:
+        if not symbols(term) and (value := _short_rational(term)) is not None:
             return Ratio.of(value)
         match term:
             case Name("e"):
@@ -187,7 +187,7 @@ class Reader(Algebra):
         inner = term.body if isinstance(term, BigOperator) else term
         names = [name for name in symbols(term) if name in symbols(inner) or arguments]
         free = {name: self.ratio(Name(name)) for name in names}
-        is_plain = not any(isinstance(x, Indexed) or x == INFINITY for x in walk(term))
+        is_plain = is_numerical(term)
 
         def enclose(place: int) -> Span:
             if not is_plain or (free and place != EVERYWHERE):
@@ -243,13 +243,9 @@ def _by_cases(formula: Any) -> Formula:
     return tree.Conditional(first, negation(rest), rest)
 
 
-def _is_closed(term: Term) -> bool:
-    return not symbols(term) and INFINITY not in walk(term)
-
-
 def _short_rational(term: Term) -> Fraction | None:
     try:
-        value = evaluation.rational(term)
+        value = evaluation.rational(term) if is_numerical(term) else None
     except Undefined:
         raise TooComplex from None
     is_long = value is not None and max(abs(value.numerator), value.denominator) >> RATIONAL_BITS

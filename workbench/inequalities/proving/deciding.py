@@ -10,7 +10,7 @@ from workbench.algebra.boundary import trying_sympy
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.implication.facts import given_in, series
-from workbench.inequalities.implication.meaning import conditions
+from workbench.inequalities.implication.meaning import conditions, is_numerical
 from workbench.inequalities.implication.prover import Effort, follows
 from workbench.inequalities.probing import Point
 from workbench.inequalities.probing import truth as holds
@@ -18,7 +18,7 @@ from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.logic import Algebra
 from workbench.inequalities.proving.search.counterexamples import counterexample
 from workbench.inequalities.proving.search.engine import Engine, Exhausted, Goal
-from workbench.inequalities.proving.search.samples import Sampler, is_numerical
+from workbench.inequalities.proving.search.samples import Sampler
 from workbench.inequalities.proving.verdicts import Attempted
 from workbench.notation.symbols import Domain, symbols
 from workbench.notation.tree import (

@@ -11,11 +11,11 @@ from workbench.algebra.terms import depends, replaced
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Equation, Heading, Paragraph, Steps, Text
 from workbench.document.prose import listed, maths, say
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.implication.prover import Effort, follows
 from workbench.inequalities.probing import Point, truth
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.logic import Algebra, Induction, Instance, Lemma
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.notation.parser import parse_term
 from workbench.notation.symbols import Domain
 from workbench.notation.tree import (

@@ -10,8 +10,8 @@ from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import number, subtract
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.probing import Point, truth
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.notation.printing import to_unicode
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Formula, Name, Number, Term, conjuncts

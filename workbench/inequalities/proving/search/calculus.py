@@ -12,7 +12,7 @@ import sympy
 from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO, depends, negate, number
 from workbench.inequalities.implication.facts import plain_bound
-from workbench.inequalities.implication.meaning import constant
+from workbench.inequalities.implication.meaning import constant, is_numerical
 from workbench.inequalities.proving.rules.calculus import (
     LAX,
     Concave,
@@ -28,7 +28,7 @@ from workbench.inequalities.proving.rules.logic import Tangents, gap
 from workbench.inequalities.proving.rules.smooth import derivative, smoothness
 from workbench.inequalities.proving.search.engine import Attempt, Goal, first
 from workbench.inequalities.proving.search.forms import Symbolic, forms
-from workbench.inequalities.proving.search.samples import is_numerical, solved
+from workbench.inequalities.proving.search.samples import solved
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     Comparison,

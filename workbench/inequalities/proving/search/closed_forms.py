@@ -12,7 +12,7 @@ from sympy.integrals.manualintegrate import manualintegrate
 from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.expansion import added, expand
 from workbench.algebra.terms import ONE, ZERO, add, depends, number, subtract
-from workbench.inequalities.implication.meaning import constant
+from workbench.inequalities.implication.meaning import constant, is_numerical
 from workbench.inequalities.proving.rules.calculus import lax
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.identities import Basel, Identity
@@ -29,7 +29,6 @@ from workbench.inequalities.proving.search.engine import (
 )
 from workbench.inequalities.proving.search.forms import Symbolic
 from workbench.inequalities.proving.search.induction import induction
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.inequalities.proving.search.sums import is_sum, opened, scaled_by
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (

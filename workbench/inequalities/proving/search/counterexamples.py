@@ -18,12 +18,13 @@ from workbench.algebra.terms import ZERO, add, number
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
 from workbench.inequalities.implication.facts import context_of, within
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.implication.prover import follows
 from workbench.inequalities.probing import Point, Search, truth
 from workbench.inequalities.proving.rules.checks import read
 from workbench.inequalities.proving.rules.logic import gap
 from workbench.inequalities.proving.search.engine import new_names, outer_parts, swap
-from workbench.inequalities.proving.search.samples import Sampler, at_small_sizes, is_numerical
+from workbench.inequalities.proving.search.samples import Sampler, at_small_sizes
 from workbench.notation.indices import is_indexed
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (

@@ -10,15 +10,11 @@ from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.terms import top_down
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.probing import Point
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.logic import Algebra, Cases, Instance
-from workbench.inequalities.proving.search.samples import (
-    Sampler,
-    at_small_sizes,
-    fails,
-    is_numerical,
-)
+from workbench.inequalities.proving.search.samples import Sampler, at_small_sizes, fails
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     Binder,

@@ -9,12 +9,12 @@ import sympy
 
 from workbench.algebra.terms import ONE, ZERO, add, depends, number, swapped
 from workbench.inequalities.implication.facts import domains_of
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.proving.rules.checks import Premise, is_interval
 from workbench.inequalities.proving.rules.logic import Induction, at_next, gap, is_about_first
 from workbench.inequalities.proving.rules.sums import Split
 from workbench.inequalities.proving.search.engine import Attempt, Goal, first, outer_parts, swap
 from workbench.inequalities.proving.search.forms import Symbolic, by_sign
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     BigOperator,

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.algebra.terms import ZERO, negate, number
 from workbench.inequalities.implication.facts import domains_of
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.logic import Substitution
 from workbench.inequalities.proving.search.engine import (
@@ -17,7 +18,7 @@ from workbench.inequalities.proving.search.engine import (
     outer_parts,
     swap,
 )
-from workbench.inequalities.proving.search.samples import is_numerical, solved
+from workbench.inequalities.proving.search.samples import solved
 from workbench.notation.definitions import row
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (

@@ -14,6 +14,7 @@ from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import ZERO, number
 from workbench.errors import InputError
 from workbench.inequalities.implication.facts import context_of, domains_of, plain_bound
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.probing import Point, truth
 from workbench.inequalities.rearranging.isolation import isolate, occurrences
 from workbench.notation.symbols import REAL, Domain, symbols
@@ -21,16 +22,13 @@ from workbench.notation.tree import (
     INFINITY,
     Comparison,
     Formula,
-    Indexed,
     Name,
-    Node,
     Number,
     Quantifier,
     Term,
     conjuncts,
     joined,
     substitute,
-    walk,
 )
 from workbench.proof.holds import Given
 
@@ -40,11 +38,6 @@ STEPS += [Fraction(x) for x in (7, 20, "1/100", "0.99", 40, "0.6", "0.35", "0.00
 LARGEST_WHOLE = 40  # a sum is worked out term by term at every point
 SIZES = 2, 3, 1, 4, 0, 6
 TRIES = 12  # for each point that is wanted
-
-
-def is_numerical(node: Node) -> bool:
-    """Whether numbers for its names give it a value."""
-    return not any(isinstance(part, Indexed) or part == INFINITY for part in walk(node))
 
 
 def ladder(domain: Domain) -> list[Fraction]:
