@@ -4,7 +4,7 @@ A term is read as a list of signed summands, or as a whole-number ratio times po
 Rebuilding it cancels what is plainly equal and otherwise keeps the order in which it was typed.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -22,6 +22,7 @@ from workbench.notation.tree import (
     Operation,
     Relation,
     Term,
+    children,
     map_children,
 )
 
@@ -80,6 +81,15 @@ def has_whole_form(
 def swapped(claim: Comparison) -> Comparison:
     """The same claim, read from right to left."""
     return Comparison(FLIPPED[claim.relation], claim.right, claim.left)
+
+
+def outermost(node: Node, is_wanted: Callable[[Any], object]) -> Iterator[Any]:
+    """The wanted parts that lie inside no other, from left to right."""
+    if is_wanted(node):
+        yield node
+    else:
+        for child in children(node):
+            yield from outermost(child, is_wanted)
 
 
 def top_down(node: N, change: Callable[[Any], Node | None], sealed: Any = ()) -> N:

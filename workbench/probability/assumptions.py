@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from workbench.algebra.terms import ONE, ZERO, add, number
+from workbench.algebra.terms import ONE, ZERO, add, number, top_down
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.inequalities.implication.prover import follows
@@ -32,7 +32,6 @@ from workbench.notation.tree import (
     Term,
     children,
     joined,
-    map_children,
     names,
     negation,
     rewrite,
@@ -246,13 +245,14 @@ def is_implied(claim: Formula, model: Model, deadline: Deadline) -> bool:
     return follows(*Abstraction(model).question(claim, []), deadline)
 
 
-def _but_for_ties(continuous: Sequence[Node], node: Any) -> Any:
+def _but_for_ties(continuous: Sequence[Any], node: Any) -> Any:
     """An equation that survives a nudge either way, as floor(X) = 0 does, is no mere tie."""
 
-    def nudged(part: Any, way: int) -> Any:
-        if part in continuous:  # each by its own amount, so that X - Y changes too
-            return add(part, number(Fraction(way, 997 + 10 * continuous.index(part))))
-        return part if isinstance(part, Random) else map_children(part, lambda p: nudged(p, way))
+    def nudged(part: Comparison, way: int) -> Comparison:
+        # Each moves by its own amount, so that X - Y changes too.
+        steps = {x: Fraction(way, 997 + 10 * place) for place, x in enumerate(continuous)}
+        moved: dict[Node, Node] = {x: add(x, number(step)) for x, step in steps.items()}
+        return top_down(part, moved.get, Random)
 
     if not isinstance(node, Comparison) or node.relation not in ("<", ">", "!="):
         return node

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
 from workbench.algebra.numbers.evaluation import rational
-from workbench.algebra.terms import number
+from workbench.algebra.terms import number, top_down
 from workbench.notation.functions import FUNCTIONS
 from workbench.notation.tree import (
     SIGNS,
@@ -40,13 +40,11 @@ _TRUE, _FALSE = truth(True), truth(False)
 
 def folded(node: N) -> N:
     """It has the same value, wherever the tree has one."""
-    return _shown(compact(node))
+    return top_down(compact(node), _shown, (Random, Binder))
 
 
-def _shown(node: Any) -> Any:
-    if isinstance(node, Random | Binder):
-        return node
-    return number(node.value) if isinstance(node, Number) else map_children(node, _shown)
+def _shown(node: Any) -> Term | None:
+    return number(node.value) if isinstance(node, Number) else None
 
 
 def compact(node: Any, values: Mapping[Any, Term] = {}) -> Any:

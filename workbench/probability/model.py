@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any, Literal
 
-from workbench.algebra.terms import ONE, top_down
+from workbench.algebra.terms import ONE, outermost, top_down
 from workbench.notation.functions import FUNCTIONS
 from workbench.notation.tree import (
     INFINITY,
@@ -27,7 +27,6 @@ from workbench.notation.tree import (
     Operation,
     Random,
     Term,
-    children,
     conjuncts,
     names,
     rewrite,
@@ -168,16 +167,13 @@ class Model:
 
     def members(self, node: Node) -> tuple[Member, ...]:
         """The variables that make it random. P, E and Var are plain numbers."""
-        if self.declaration(node):
-            return (node,)  # type: ignore[return-value]
-        parts = () if isinstance(node, Random) else children(node)
-        return tuple(dict.fromkeys(member for part in parts for member in self.members(part)))
+        parts = outermost(node, lambda part: isinstance(part, Random) or self.declaration(part))
+        return tuple(dict.fromkeys(filter(self.declaration, parts)))
 
     def sources(self, node: Node) -> tuple[Node, ...]:
         """The same, but a sum or another big operator counts as one."""
-        if isinstance(node, Member | Binder | Random):
-            return (node,) * self.is_random(node)
-        return tuple(dict.fromkeys(each for part in children(node) for each in self.sources(part)))
+        parts = outermost(node, lambda part: isinstance(part, Member | Binder | Random))
+        return tuple(dict.fromkeys(filter(self.is_random, parts)))
 
     def is_unknown_call(self, node: Node) -> bool:
         called = (name for each in self.functions for name in (each.name, each.slope))

@@ -18,7 +18,7 @@ import numpy as np
 from workbench.algebra.floats import evaluate
 from workbench.algebra.numbers.evaluation import rational
 from workbench.algebra.numbers.expansion import expand
-from workbench.algebra.terms import number
+from workbench.algebra.terms import number, outermost
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.notation.tree import (
@@ -33,7 +33,6 @@ from workbench.notation.tree import (
     Probability,
     Term,
     Variance,
-    children,
     conjuncts,
     names,
     rewrite,
@@ -139,19 +138,17 @@ def _with_a_function(
 
 def _written_members(node: Any, sizes: dict[str, int]) -> Iterator[Indexed]:
     """The members of families that it mentions, at these sizes."""
-    if isinstance(node, Binder):
-        low, high = (rational(expand(end, sizes)) for end in (node.low, node.high))
+    for part in outermost(node, lambda each: isinstance(each, Binder | Indexed)):
+        if isinstance(part, Indexed):
+            places = [rational(expand(index, sizes)) for index in part.indices]
+            if None not in places:
+                yield Indexed(part.stem, tuple(number(place or 0) for place in places))
+            continue
+        low, high = (rational(expand(end, sizes)) for end in (part.low, part.high))
         if low is None or high is None or high - low > MOST_OUTCOMES:
             raise InputError("The family cannot be listed.")
         for at in range(int(low), int(high) + 1):
-            yield from _written_members(node.body, sizes | {node.index: at})
-    elif isinstance(node, Indexed):
-        places = [rational(expand(index, sizes)) for index in node.indices]
-        if None not in places:
-            yield Indexed(node.stem, tuple(number(place or 0) for place in places))
-    else:
-        for child in children(node):
-            yield from _written_members(child, sizes)
+            yield from _written_members(part.body, sizes | {part.index: at})
 
 
 def _written_facts(

@@ -90,7 +90,10 @@ def _power(base: Polynomial, exponent: Polynomial) -> Polynomial:
 
 
 def requirements(term: Term) -> list[tuple[Polynomial, str]]:
-    """Pairs (p, relation): the term is defined exactly where every p stands so to 0."""
+    """Pairs (p, relation): the term is defined exactly where every p stands so to 0.
+
+    Unlike the prover's `conditions`, none brings in whole numbers, and e may be a parameter.
+    """
     found = []
     for part in walk(term):
         match part:

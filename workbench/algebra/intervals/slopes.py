@@ -1,4 +1,8 @@
-"""Interval arithmetic that also bounds a term's rate of change, and so shows it to be monotone."""
+"""Interval arithmetic that also bounds a term's rate of change, and so shows it to be monotone.
+
+Enclosing sympy's derivative would not do: floor, max and binomial tails have none, and every
+`solve` would wait 0.3 s for sympy to load.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

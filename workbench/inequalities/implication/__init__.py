@@ -1,5 +1,8 @@
 """Whether a formula follows from some facts by elementary algebra. `prover` is the way in.
 
+It tries `algebra.signs` on the formula as it stands, then on its normal form, and then the solver.
+
+facts       what facts say on their face
 meaning     where a formula has a value
 ratios      exact ratios of polynomials, and clauses about their signs
 reading     trees as ratios, and formulas as clauses

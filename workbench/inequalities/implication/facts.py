@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbench.algebra.signs import Context, interval
-from workbench.algebra.terms import number, swapped
+from workbench.algebra.terms import number, outermost, swapped
 from workbench.inequalities.implication.meaning import constant
 from workbench.notation.symbols import CONSTANTS, REAL, Domain, symbols
 from workbench.notation.tree import (
@@ -23,7 +23,6 @@ from workbench.notation.tree import (
     Node,
     Piecewise,
     as_comparisons,
-    children,
     conjuncts,
     fresh_index,
     letters,
@@ -139,11 +138,11 @@ def series(node: Node, anywhere: bool = False) -> set[Node]:
 
     One in a branch or under a binder may not be needed. `anywhere` adds what holds it instead.
     """
-    if isinstance(node, Binder | Piecewise | Conditional):
-        inner = (part for child in children(node) for part in walk(child))
-        if any(isinstance(part, BigOperator) and part.high == INFINITY for part in inner):
-            return {node} if anywhere else set()
-        return (
-            {canonical(node)} if isinstance(node, BigOperator) and node.high == INFINITY else set()
-        )
-    return {each for child in children(node) for each in series(child, anywhere)}
+    found = set()
+    for outer in outermost(node, lambda part: isinstance(part, Binder | Piecewise | Conditional)):
+        endless = [p for p in walk(outer) if isinstance(p, BigOperator) and p.high == INFINITY]
+        if endless == [outer]:
+            found.add(canonical(outer))
+        elif endless and anywhere:
+            found.add(outer)
+    return found

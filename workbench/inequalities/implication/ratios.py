@@ -1,7 +1,7 @@
 """Exact ratios of polynomials, and clauses about their signs.
 
-The polynomials are flint's. sympy's ratios would do, but the shell would wait for sympy to load
-before its first verdict, and each operation on a ratio needs a greatest common divisor.
+The polynomials are flint's, which has no ratios. sympy's take 14 ms for a small sum of two that
+takes 0.1 ms here, besides 0.3 s to load.
 
 atom     a variable of the polynomials: a symbol, or something like ln(2) that is no ratio
 signs    the set of signs that a value may have, from -1, 0 and 1
@@ -59,11 +59,7 @@ class Parts:
         return str(self.polynomial - constant), as_fraction(constant)
 
     def at(self, values: Mapping[int, fmpq]) -> fmpq:
-        terms = (
-            reduce(fmpq.__mul__, (values[atom] ** power for atom, power in powers.items()), size)
-            for size, powers in self.monomials
-        )
-        return sum(terms, fmpq(0))
+        return self.polynomial(*(values.get(atom, 0) for atom in range(MAX_ATOMS)))
 
 
 def parts(polynomial: fmpq_mpoly) -> Parts:

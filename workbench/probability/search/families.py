@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.algebra.boundary import trying_sympy
-from workbench.algebra.terms import ONE, swapped
+from workbench.algebra.terms import ONE, outermost, swapped
 from workbench.inequalities.proving.rules.calculus import lax
 from workbench.inequalities.proving.rules.sums import count
 from workbench.notation.indices import families
@@ -19,7 +19,6 @@ from workbench.notation.tree import (
     Name,
     Node,
     Operation,
-    children,
     indicator,
     joined,
     names,
@@ -81,9 +80,8 @@ def _premises(search: Search, goal: Formula, around: Sequence[Binder]) -> Iterat
 
 def _families(search: Search, node: Node) -> list[Binder]:
     """Those that are not inside another, or inside a P or an E."""
-    if is_atom(node, search.model):
-        return [node] if isinstance(node, Binder) else []
-    return list(dict.fromkeys(f for child in children(node) for f in _families(search, child)))
+    atoms = outermost(node, lambda part: is_atom(part, search.model))
+    return list(dict.fromkeys(atom for atom in atoms if isinstance(atom, Binder)))
 
 
 def _members(search: Search, family: Binder, goal: Formula) -> Iterator[Line]:

@@ -199,7 +199,10 @@ class _Study:
 
 
 def roots(goal: Goal, term: Term, name: str) -> Iterator[Term]:
-    """Some values of the name at which the term is zero."""
+    """Some values of the name at which the term is zero.
+
+    `algebra.calculus.roots` finds more, but trying them all makes proofs a fifth slower.
+    """
     view = Symbolic(goal)
     x, top = view(Name(name)), sympy.together(view(term)).as_numer_denom()[0]
     for factor in sympy.Mul.make_args(sympy.factor(top)):
