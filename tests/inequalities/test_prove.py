@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from workbench import InputError, prove, verify
+from workbench.algebra.boundary import trying_sympy
 from workbench.deadline import Deadline
 from workbench.inequalities.proving import deciding
 from workbench.inequalities.proving.rules.checks import read, where
@@ -154,3 +155,15 @@ def test_a_condition_that_may_or_may_not_cover_other_members_is_refused(text):
 )
 def test_a_subscript_of_its_own_covers_every_member(text, conditions, proved):
     assert prove(text, where=conditions).proved is proved
+
+
+def test_any_exception_inside_sympy_is_only_a_dead_end(monkeypatch):
+    monkeypatch.setattr("sympy.core.function.Derivative.__new__", lambda *_, **__: [][0])
+    monkeypatch.setattr("sympy.polys.polytools._generic_factor", lambda *_, **__: {}["key"])
+    assert prove("exp(x/7) >= 1 + x/7").proved is not False
+    assert prove("E(3*X + 1) = 3*E(X) + 1", random="X").proved is True
+
+
+def test_a_fault_of_our_own_is_not_taken_for_sympy_giving_up():
+    with pytest.raises(KeyError), trying_sympy():
+        {}["key"]

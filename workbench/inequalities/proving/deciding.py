@@ -71,6 +71,9 @@ def is_empty(given: Given, deadline: Deadline) -> bool:
     """Whether the facts are shown to contradict one another. Then anything follows from them."""
     if all(map(is_numerical, given.facts)) and list(Sampler(given, ()).points(3)):
         return False
+    needed = tuple(each for fact in given.facts for each in conditions(fact, given.whole))
+    if needed and is_empty(Given(needed, given.whole), deadline):
+        return True  # a fact has no value, as x > 1/0 has none
     endless = (f for f in given.facts if isinstance(f, Quantifier) and f.high == INFINITY)
     firsts = [substitute(f.body, {f.index: f.low}) for f in endless if f.operator == "all"]
     given = given.adding(*(c for f in firsts for c in conditions(f, given.whole)), *firsts)
