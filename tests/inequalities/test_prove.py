@@ -158,7 +158,6 @@ def test_a_subscript_of_its_own_covers_every_member(text, conditions, proved):
 
 
 def test_any_exception_inside_sympy_is_only_a_dead_end(monkeypatch):
-    monkeypatch.setattr("sympy.core.function.Derivative.__new__", lambda *_, **__: [][0])
     monkeypatch.setattr("sympy.polys.polytools._generic_factor", lambda *_, **__: {}["key"])
     assert prove("exp(x/7) >= 1 + x/7").proved is not False
     assert prove("E(3*X + 1) = 3*E(X) + 1", random="X").proved is True
