@@ -190,11 +190,10 @@ class Knowledge:
                     span = atom.enclose(place)
             except (Undefined, Unsettled):
                 span = EVERYTHING
-            allowed = interval(atom.signs)
-            if span.signs & atom.signs:
-                span = span.within(Span.over(allowed))
+            if not (signs := span.signs) <= atom.signs and signs & atom.signs:
+                span = span.within(Span.over(interval(atom.signs)))
             if place != EVERYWHERE and atom.varies and not span.is_bounded:
-                span = Span.of(drawn(allowed, index, place))
+                span = Span.of(drawn(interval(atom.signs), index, place))
             atom.spans[place] = span
         return atom.spans[place].power(Fraction(power)) if power > 1 else atom.spans[place]
 
