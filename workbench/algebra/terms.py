@@ -12,6 +12,8 @@ from typing import Any
 from workbench.notation.definitions import row
 from workbench.notation.symbols import UNIT, domain_of, symbols
 from workbench.notation.tree import (
+    RELATIONS,
+    SIGNS,
     Call,
     Comparison,
     N,
@@ -20,7 +22,6 @@ from workbench.notation.tree import (
     Node,
     Number,
     Operation,
-    Relation,
     Term,
     children,
     map_children,
@@ -30,14 +31,7 @@ Summand = tuple[int, Term]
 Factor = tuple[Term, int]
 
 ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
-FLIPPED: dict[Relation, Relation] = {
-    "<": ">",
-    "<=": ">=",
-    ">": "<",
-    ">=": "<=",
-    "==": "==",
-    "!=": "!=",
-}
+FLIPPED = {name: RELATIONS[frozenset(-sign for sign in signs)] for name, signs in SIGNS.items()}
 LOGARITHMS: dict[str, Term] = {"ln": Name("e"), "log2": TWO, "log10": Number(Fraction(10))}
 
 
