@@ -4,13 +4,16 @@ A term is read as a list of signed summands, or as a whole-number ratio times po
 Rebuilding it cancels what is plainly equal and otherwise keeps the order in which it was typed.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 from workbench.notation.definitions import row
 from workbench.notation.symbols import UNIT, domain_of, symbols
 from workbench.notation.tree import (
+    RELATIONS,
+    SIGNS,
     Call,
     Comparison,
     N,
@@ -19,8 +22,8 @@ from workbench.notation.tree import (
     Node,
     Number,
     Operation,
-    Relation,
     Term,
+    children,
     map_children,
 )
 
@@ -28,14 +31,7 @@ Summand = tuple[int, Term]
 Factor = tuple[Term, int]
 
 ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
-FLIPPED: dict[Relation, Relation] = {
-    "<": ">",
-    "<=": ">=",
-    ">": "<",
-    ">=": "<=",
-    "==": "==",
-    "!=": "!=",
-}
+FLIPPED = {name: RELATIONS[frozenset(-sign for sign in signs)] for name, signs in SIGNS.items()}
 LOGARITHMS: dict[str, Term] = {"ln": Name("e"), "log2": TWO, "log10": Number(Fraction(10))}
 
 
@@ -81,11 +77,27 @@ def swapped(claim: Comparison) -> Comparison:
     return Comparison(FLIPPED[claim.relation], claim.right, claim.left)
 
 
+def outermost(node: Node, is_wanted: Callable[[Any], object]) -> Iterator[Any]:
+    """The wanted parts that lie inside no other, from left to right."""
+    if is_wanted(node):
+        yield node
+    else:
+        for child in children(node):
+            yield from outermost(child, is_wanted)
+
+
+def top_down(node: N, change: Callable[[Any], Node | None], sealed: Any = ()) -> N:
+    """With each outermost part for which `change` gives another. `sealed` kinds are not entered."""
+    if (changed := change(node)) is not None:
+        return changed  # type: ignore[return-value]
+    if isinstance(node, sealed):
+        return node
+    return map_children(node, lambda child: top_down(child, change, sealed))
+
+
 def replaced(node: N, parts: Mapping[Node, Node]) -> N:
     """The tree with some subtrees exchanged for others."""
-    if node in parts:
-        return parts[node]  # type: ignore[return-value]
-    return map_children(node, lambda child: replaced(child, parts))
+    return top_down(node, parts.get)
 
 
 def tidied(node: N) -> N:

@@ -18,7 +18,7 @@ import numpy as np
 from workbench.algebra.floats import evaluate
 from workbench.algebra.numbers.evaluation import rational
 from workbench.algebra.numbers.expansion import expand
-from workbench.algebra.terms import number
+from workbench.algebra.terms import number, outermost
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.notation.tree import (
@@ -33,7 +33,6 @@ from workbench.notation.tree import (
     Probability,
     Term,
     Variance,
-    children,
     conjuncts,
     names,
     rewrite,
@@ -43,7 +42,15 @@ from workbench.notation.tree import (
 from workbench.probability.declarations import random_names
 from workbench.probability.forms import term
 from workbench.probability.laws import Law
-from workbench.probability.model import Declaration, Member, Model, stem, subscripts
+from workbench.probability.model import (
+    Declaration,
+    Member,
+    Model,
+    members_of,
+    parameters_of,
+    stem,
+    subscripts,
+)
 from workbench.probability.worlds import Counterexample, Outcome, World
 from workbench.proof.holds import Given
 from workbench.proof.kernel import Rejected
@@ -76,10 +83,9 @@ def refute(
     if model.functions:
         return _with_a_function(goal, model, deadline, rounds)
     rng, generator = Random(0), np.random.default_rng(0)
-    free = {name for node in (goal, *model.given.facts) for name in names(node)}
-    whole = sorted(
-        (model.given.whole & (free | _law_names(model))) | (model.indices & set(names(goal)))
-    )
+    nodes = goal, *model.given.facts, *parameters_of(model.declarations)
+    free = {name for node in nodes for name in names(node)}
+    whole = sorted((model.given.whole & free) | (model.indices & set(names(goal))))
     for attempt in rounds:
         deadline.check()
         size = SIZES[attempt // 2 % len(SIZES)]
@@ -130,27 +136,19 @@ def _with_a_function(
     return None
 
 
-def _law_names(model: Model) -> set[str]:
-    return {
-        n for each in model.declarations if each.law for p in each.law.parameters for n in names(p)
-    }
-
-
 def _written_members(node: Any, sizes: dict[str, int]) -> Iterator[Indexed]:
     """The members of families that it mentions, at these sizes."""
-    if isinstance(node, Binder):
-        low, high = (rational(expand(end, sizes)) for end in (node.low, node.high))
+    for part in outermost(node, lambda each: isinstance(each, Binder | Indexed)):
+        if isinstance(part, Indexed):
+            places = [rational(expand(index, sizes)) for index in part.indices]
+            if None not in places:
+                yield Indexed(part.stem, tuple(number(place or 0) for place in places))
+            continue
+        low, high = (rational(expand(end, sizes)) for end in (part.low, part.high))
         if low is None or high is None or high - low > MOST_OUTCOMES:
             raise InputError("The family cannot be listed.")
         for at in range(int(low), int(high) + 1):
-            yield from _written_members(node.body, sizes | {node.index: at})
-    elif isinstance(node, Indexed):
-        places = [rational(expand(index, sizes)) for index in node.indices]
-        if None not in places:
-            yield Indexed(node.stem, tuple(number(place or 0) for place in places))
-    else:
-        for child in children(node):
-            yield from _written_members(child, sizes)
+            yield from _written_members(part.body, sizes | {part.index: at})
 
 
 def _written_facts(
@@ -185,7 +183,7 @@ class _Trial:
         self.model, self.sizes = model, sizes
         fixed = {name: size for name, size in sizes.items() if name not in model.indices}
         facts, used = _written_facts(model, list(_written_members(goal, sizes)), fixed)
-        scalars = [m for each in model.declarations for m in each.members if isinstance(m, Name)]
+        scalars = [m for m in members_of(model.declarations) if isinstance(m, Name)]
         members: list[Member] = list(dict.fromkeys([*scalars, *filter(model.declaration, used)]))
         self.members = {names(expand(member))[0]: member for member in members}
         self.laws: dict[str, Law] = {

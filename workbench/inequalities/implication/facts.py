@@ -1,11 +1,12 @@
 """What facts say on their face."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from workbench.algebra.signs import Context
-from workbench.algebra.terms import number, swapped
+from workbench.algebra.signs import Context, interval
+from workbench.algebra.terms import number, outermost, swapped
 from workbench.inequalities.implication.meaning import constant
 from workbench.notation.symbols import CONSTANTS, REAL, Domain, symbols
 from workbench.notation.tree import (
@@ -22,10 +23,10 @@ from workbench.notation.tree import (
     Node,
     Piecewise,
     as_comparisons,
-    children,
     conjuncts,
     fresh_index,
     letters,
+    rewrite,
     substitute,
     walk,
     with_index,
@@ -40,16 +41,14 @@ def plain_bound(fact: Formula) -> tuple[str, Domain] | None:
     for claim in fact, swapped(fact):
         is_named = isinstance(claim.left, Name) and symbols(claim.left)
         if is_named and (end := constant(claim.right)) is not None:
-            low, high = (None if side in SIGNS[claim.relation] else end for side in (-1, 1))
-            is_open = claim.relation in ("<", ">")
-            return symbols(claim.left)[0], Domain(low, high, is_open, is_open)
+            return symbols(claim.left)[0], interval(SIGNS[claim.relation], end)
     return None
 
 
 def domains_of(given: Given) -> dict[str, Domain]:
     domains = dict.fromkeys(given.whole, Domain(whole=True))
-    for name, interval in filter(None, map(plain_bound, conjuncts(*given.facts))):
-        domains[name] = domains.get(name, REAL).within(interval)
+    for name, allowed in filter(None, map(plain_bound, conjuncts(*given.facts))):
+        domains[name] = domains.get(name, REAL).within(allowed)
     return domains
 
 
@@ -65,6 +64,12 @@ def domain_facts(name: str, domain: Domain) -> list[Comparison]:
         relations, (domain.low, domain.high), strict=True
     )
     return [Comparison(r, Name(name), number(end)) for r, end in ends if end is not None]  # type: ignore[arg-type]
+
+
+def given_in(domains: Mapping[str, Domain]) -> Given:
+    """That each name lies in its domain."""
+    bounds = (fact for name, domain in domains.items() for fact in domain_facts(name, domain))
+    return Given(tuple(bounds), frozenset(name for name in domains if domains[name].whole))
 
 
 def as_stated(name: str, usual: Domain, facts: Iterable[Formula]) -> Domain:
@@ -84,10 +89,10 @@ def as_stated(name: str, usual: Domain, facts: Iterable[Formula]) -> Domain:
 
 def given_of(context: Context, *formulas: Formula) -> Given:
     """The context's facts, and the domain of each name in them or in the formulas."""
-    used = dict.fromkeys(name for each in (*formulas, *context.facts) for name in symbols(each))
-    bounds = (fact for name in used for fact in domain_facts(name, context.domain(name)))
-    whole = frozenset(name for name in used if context.domain(name).whole)
-    return Given((*bounds, *conjuncts(*context.facts)), whole)
+    used = (name for each in (*formulas, *context.facts) for name in symbols(each))
+    return given_in({name: context.domain(name) for name in used}).adding(
+        *conjuncts(*context.facts)
+    )
 
 
 def implied_domains(given: Given) -> dict[str, Domain]:
@@ -117,10 +122,15 @@ def within(given: Given, binder: Binder, body: N) -> tuple[Given, N]:
     return inner, substitute(body, {binder.index: Name(index)})
 
 
-def canonical(term: BigOperator) -> BigOperator:
-    """With an index that no user can type, so that its name does not matter."""
-    depth = sum(isinstance(part, Binder) for part in walk(term))
-    return with_index(term, f"#{depth}")
+def canonical(node: Any) -> Any:
+    """With indices that no user can type, so that their names do not matter."""
+
+    def renamed(part: Any) -> Node:
+        if not isinstance(part, Binder):
+            return part
+        return with_index(part, f"#{sum(isinstance(inner, Binder) for inner in walk(part))}")  # type: ignore[type-var]
+
+    return rewrite(node, renamed)
 
 
 def series(node: Node, anywhere: bool = False) -> set[Node]:
@@ -128,11 +138,11 @@ def series(node: Node, anywhere: bool = False) -> set[Node]:
 
     One in a branch or under a binder may not be needed. `anywhere` adds what holds it instead.
     """
-    if isinstance(node, Binder | Piecewise | Conditional):
-        inner = (part for child in children(node) for part in walk(child))
-        if any(isinstance(part, BigOperator) and part.high == INFINITY for part in inner):
-            return {node} if anywhere else set()
-        return (
-            {canonical(node)} if isinstance(node, BigOperator) and node.high == INFINITY else set()
-        )
-    return {each for child in children(node) for each in series(child, anywhere)}
+    found = set()
+    for outer in outermost(node, lambda part: isinstance(part, Binder | Piecewise | Conditional)):
+        endless = [p for p in walk(outer) if isinstance(p, BigOperator) and p.high == INFINITY]
+        if endless == [outer]:
+            found.add(canonical(outer))
+        elif endless and anywhere:
+            found.add(outer)
+    return found

@@ -1,7 +1,7 @@
 """Exact ratios of polynomials, and clauses about their signs.
 
-The polynomials are flint's. sympy's ratios would do, but the shell would wait for sympy to load
-before its first verdict, and each operation on a ratio needs a greatest common divisor.
+The polynomials are flint's, which has no ratios. sympy's take 14 ms for a small sum of two that
+takes 0.1 ms here, besides 0.3 s to load.
 
 atom     a variable of the polynomials: a symbol, or something like ln(2) that is no ratio
 signs    the set of signs that a value may have, from -1, 0 and 1
@@ -17,7 +17,8 @@ from functools import cached_property, lru_cache, reduce
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from workbench.algebra.numbers.arithmetic import as_fraction, exactly
-from workbench.notation.tree import Signs
+from workbench.algebra.signs import NEGATIVE, product
+from workbench.notation.tree import ANY_SIGN, Signs
 from workbench.solver.answers import TooComplex
 
 MAX_ATOMS = 48
@@ -25,22 +26,6 @@ MAX_TERMS = 400
 MAX_DEGREE = 60
 RING = fmpq_mpoly_ctx.get(("x", MAX_ATOMS), "lex")
 UNITY = RING.constant(1)
-
-POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
-NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO = POSITIVE | ZERO, NEGATIVE | ZERO, POSITIVE | NEGATIVE
-ANY = NOT_ZERO | ZERO
-
-
-def product(left: Signs, right: Signs) -> Signs:
-    return frozenset(a * b for a in left for b in right)
-
-
-def is_strict(signs: Signs) -> bool:
-    return signs in (POSITIVE, NEGATIVE)
-
-
-def sign(value: fmpq) -> int:
-    return (value > 0) - (value < 0)
 
 
 @dataclass(frozen=True)
@@ -67,12 +52,14 @@ class Parts:
         """A constant, and the irreducible factors with their multiplicities."""
         return self.polynomial.factor()
 
+    @cached_property
+    def apart(self) -> tuple[str, Fraction]:
+        """The key of all but its constant term, and that term."""
+        constant = self.polynomial[(0,) * MAX_ATOMS]
+        return str(self.polynomial - constant), as_fraction(constant)
+
     def at(self, values: Mapping[int, fmpq]) -> fmpq:
-        terms = (
-            reduce(fmpq.__mul__, (values[atom] ** power for atom, power in powers.items()), size)
-            for size, powers in self.monomials
-        )
-        return sum(terms, fmpq(0))
+        return self.polynomial(*(values.get(atom, 0) for atom in range(MAX_ATOMS)))
 
 
 def parts(polynomial: fmpq_mpoly) -> Parts:
@@ -160,7 +147,7 @@ class Literal:
         return self.parts.polynomial
 
     def __invert__(self) -> "Literal":
-        return Literal(self.parts, ANY - self.signs)
+        return Literal(self.parts, ANY_SIGN - self.signs)
 
 
 Clause = tuple[Literal, ...]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO
-from workbench.errors import InputError
 from workbench.notation.tree import (
     BigOperator,
     Call,
@@ -73,7 +73,7 @@ def generating_bounds(search: Search, rate: Term, of: Term) -> Iterator[Line]:
         inner = generating(scaled := search.tidy(Operation("*", rate, c)), x)
         shift = search.tidy(Operation("*", rate, d))
         same = Comparison("==", mean, inner if d == ZERO else term("exp(k)*g", k=shift, g=inner))
-        link = search.lifted(same, {mean: mean.operand, inner: inner.operand})
+        link = search.lifted(same, mean, inner)
         for line in generating_bounds(search, scaled, x):
             bound = term("exp(k)", k=search.tidy(Operation("+", shift, exponent_of(line))))
             yield from filter(None, [search.algebra(Comparison("<=", mean, bound), link, line)])
@@ -192,7 +192,7 @@ def _good_rates(search: Search, exponent: Term, letter: str) -> list[Term]:
     import sympy
 
     algebra = Sketch(search.model)
-    try:
+    with trying_sympy():
         rate = algebra.to(Name(letter))
         slope = sympy.diff(algebra.to(exponent), rate)
         newton = -slope.subs(rate, 0) / sympy.diff(slope, rate).subs(rate, 0)
@@ -201,8 +201,7 @@ def _good_rates(search: Search, exponent: Term, letter: str) -> list[Term]:
         roots = [] if in_growth.has(rate) else sympy.solve(in_growth, growth, check=False)
         found = [*(sympy.log(sympy.factor(root)) for root in roots), sympy.factor(newton)]
         return [algebra.back(each) for each in found]
-    except (InputError, NotImplementedError, sympy.PolynomialError):
-        return []
+    return []
 
 
 def maximum_bounds(search: Search, mean: Expectation, extreme: BigOperator) -> Iterator[list[Line]]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from workbench.algebra.numbers.expansion import expand
 from workbench.algebra.terms import number, subtract
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.probing import Point, truth
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.notation.printing import to_unicode
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import Comparison, Formula, Name, Number, Term, conjuncts

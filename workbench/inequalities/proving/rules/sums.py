@@ -15,6 +15,7 @@ from workbench.inequalities.proving.rules.logic import Instance, evident
 from workbench.notation.tree import (
     INFINITY,
     BigOperator,
+    Binder,
     Comparison,
     Name,
     Negative,
@@ -34,8 +35,8 @@ def inside(checker: Checker, over: BigOperator) -> Checker:
     return Checker(given, checker.deadline)
 
 
-def count(over: BigOperator) -> Term:
-    return add(subtract(over.high, over.low), ONE)
+def count(over: Binder) -> Term:
+    return over.high if over.low == ONE else subtract(over.high, subtract(over.low, ONE))
 
 
 def added(term: Term, over: BigOperator, kept: tuple[Term, ...] = ()) -> Term:
@@ -110,6 +111,7 @@ class Summed(Rule[Holds]):
             ("i < i + 1", "sum(i, i, 1, n)", "n >= 0"),
             ("i < i + 1", "sum(i, i, 1, n)", "n >= 1"),
             ("2*i != 3", "sum(i, i, 1, n)", "n >= 1"),
+            ("(i + 1)*(i - 1) = i^2 - 1", "sum(i, i, 2, n)", "n >= 1"),
             ("(-i^2)^3 <= 0", "sum(i, i, 1, n)", "n >= 1"),
             ("0^2 = 0", "sum(i, i, 1, inf)", "n >= 1"),
             ("2^i - 2^i = 0", "sum(i, i, 1, inf)", "n >= 1"),

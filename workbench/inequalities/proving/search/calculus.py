@@ -9,9 +9,10 @@ from typing import Any
 
 import sympy
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.terms import ONE, ZERO, depends, negate, number
 from workbench.inequalities.implication.facts import plain_bound
-from workbench.inequalities.implication.meaning import constant
+from workbench.inequalities.implication.meaning import constant, is_numerical
 from workbench.inequalities.proving.rules.calculus import (
     LAX,
     Concave,
@@ -27,7 +28,7 @@ from workbench.inequalities.proving.rules.logic import Tangents, gap
 from workbench.inequalities.proving.rules.smooth import derivative, smoothness
 from workbench.inequalities.proving.search.engine import Attempt, Goal, first
 from workbench.inequalities.proving.search.forms import Symbolic, forms
-from workbench.inequalities.proving.search.samples import is_numerical, solved
+from workbench.inequalities.proving.search.samples import solved
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     Comparison,
@@ -198,13 +199,16 @@ class _Study:
 
 
 def roots(goal: Goal, term: Term, name: str) -> Iterator[Term]:
-    """Some values of the name at which the term is zero."""
+    """Some values of the name at which the term is zero.
+
+    `algebra.calculus.roots` finds more, but trying them all makes proofs a fifth slower.
+    """
     view = Symbolic(goal)
     x, top = view(Name(name)), sympy.together(view(term)).as_numer_denom()[0]
     for factor in sympy.Mul.make_args(sympy.factor(top)):
         base = factor.base if factor.is_Pow and factor.exp.is_Integer else factor
         polynomial = base.as_poly(x) if base.has(x) else None
-        try:
+        with trying_sympy():
             if polynomial and polynomial.degree() <= 2:
                 found = sympy.roots(polynomial)
                 yield from (view.to_tree(root) for root in found if not root.has(sympy.I))
@@ -214,8 +218,6 @@ def roots(goal: Goal, term: Term, name: str) -> Iterator[Term]:
                 )
                 root = solved(Comparison("==", view.to_tree(sympy.powsimp(gathered)), ZERO), name)
                 yield from [root] if root else []
-        except Rejected:
-            continue
 
 
 def splitting(goal: Goal) -> Iterator[Attempt]:

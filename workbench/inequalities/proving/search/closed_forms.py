@@ -9,9 +9,10 @@ import sympy
 from sympy.concrete.gosper import gosper_sum
 from sympy.integrals.manualintegrate import manualintegrate
 
-from workbench.algebra.numbers.expansion import expand
+from workbench.algebra.boundary import trying_sympy
+from workbench.algebra.numbers.expansion import added, expand
 from workbench.algebra.terms import ONE, ZERO, add, depends, number, subtract
-from workbench.inequalities.implication.meaning import constant
+from workbench.inequalities.implication.meaning import constant, is_numerical
 from workbench.inequalities.proving.rules.calculus import lax
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.identities import Basel, Identity
@@ -28,7 +29,6 @@ from workbench.inequalities.proving.search.engine import (
 )
 from workbench.inequalities.proving.search.forms import Symbolic
 from workbench.inequalities.proving.search.induction import induction
-from workbench.inequalities.proving.search.samples import is_numerical
 from workbench.inequalities.proving.search.sums import is_sum, opened, scaled_by
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
@@ -37,7 +37,6 @@ from workbench.notation.tree import (
     Call,
     Comparison,
     Name,
-    Operation,
     Term,
     substitute,
     with_index,
@@ -60,10 +59,7 @@ def by_identity(goal: Goal, term: Any) -> Iterator[Bound]:
     full, view = replace(over, low=sums[0].low, high=sums[0].high), Symbolic(goal)
 
     def combined(terms: list[Term]) -> Term:
-        scaled: list[Term] = [
-            scaled_by(scale, t) for (*_, scale), t in zip(parts, terms, strict=True)
-        ]
-        return scaled[0] if len(scaled) == 1 else _sum_of(scaled)
+        return added([scaled_by(scale, t) for (*_, scale), t in zip(parts, terms, strict=True)])
 
     value = view.to_tree(view(combined([each.right for each in stated])))
     skipped = constant(subtract(over.low, full.low))
@@ -92,10 +88,6 @@ def by_identity(goal: Goal, term: Any) -> Iterator[Bound]:
         return goal.to(bound).by_algebra(*steps)
 
     yield bound, prove
-
-
-def _sum_of(terms: list[Term]) -> Term:
-    return terms[0] if len(terms) == 1 else Operation("+", _sum_of(terms[:-1]), terms[-1])
 
 
 def _as_identities(goal: Goal, over: BigOperator) -> list[tuple[Any, dict[str, Term], Term]]:
@@ -144,10 +136,9 @@ def by_formula(goal: Goal, term: Any) -> Iterator[Bound]:
         return
     n = next(new_names(term, *goal.given.facts, letters="Nn"))
     body, i, last = view(term.body), view(Name(term.index)), view(Name(n))
-    try:
+    found = None
+    with trying_sympy():
         found = gosper_sum(body, (i, view(term.low), last))
-    except (sympy.PolynomialError, NotImplementedError, ValueError):
-        return
     if found is None or found.has(sympy.nan, sympy.zoo):
         return
     formula = view.to_tree(sympy.factor(found))

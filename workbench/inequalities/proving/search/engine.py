@@ -5,18 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from workbench.algebra.boundary import trying_sympy
 from workbench.algebra.numbers.arithmetic import Undefined, Unsettled
+from workbench.algebra.terms import top_down
 from workbench.deadline import Deadline
 from workbench.errors import TimeUp
+from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.probing import Point
 from workbench.inequalities.proving.rules.checks import Premise
 from workbench.inequalities.proving.rules.logic import Algebra, Cases, Instance
-from workbench.inequalities.proving.search.samples import (
-    Sampler,
-    at_small_sizes,
-    fails,
-    is_numerical,
-)
+from workbench.inequalities.proving.search.samples import Sampler, at_small_sizes, fails
 from workbench.notation.symbols import symbols
 from workbench.notation.tree import (
     Binder,
@@ -27,7 +25,6 @@ from workbench.notation.tree import (
     children,
     conjuncts,
     joined,
-    map_children,
     negation,
 )
 from workbench.proof.holds import Given, Holds
@@ -36,6 +33,7 @@ from workbench.proof.kernel import Proof, Rejected, Rule, require
 POINTS = 36
 SMALL_SIZES = 3
 STEP_SECONDS = 5.0
+DEAD_ENDS = Rejected, Undefined, Unsettled
 
 Attempt = Callable[[], Premise]
 Tactic = Callable[["Goal"], Iterable[Attempt]]
@@ -100,10 +98,8 @@ class Engine:
     def _attempts(self, goal: "Goal") -> Iterator[Attempt]:
         yield goal.by_algebra
         for tactic in self.tactics if goal.depth > 0 else ():
-            try:
+            with trying_sympy(*DEAD_ENDS):
                 yield from tactic(goal)
-            except (Rejected, Undefined, Unsettled):
-                continue
 
 
 @dataclass(frozen=True)
@@ -155,20 +151,19 @@ class Goal:
 
 def first(attempts: Iterable[Attempt]) -> Premise:
     for attempt in attempts:
-        try:
+        with trying_sympy(*DEAD_ENDS):
             return attempt()
-        except (Rejected, Undefined, Unsettled, NotImplementedError):  # the last is sympy giving up
-            continue
     raise Rejected("No proof was found.")
 
 
-def relevant(given: Given, node: Node) -> Given:
-    """The facts that are tied to its names, however distantly."""
+def relevant(given: Given, node: Node, constants: bool = False) -> Given:
+    """The facts that are tied to its names, however distantly, and perhaps those with none."""
     facts = {fact: set(symbols(fact)) for fact in conjuncts(*given.facts)}
     names = set(symbols(node))
     while more := {name for own in facts.values() if own & names for name in own} - names:
         names |= more
-    return Given(tuple(fact for fact, own in facts.items() if own & names), given.whole & names)
+    kept = (fact for fact, own in facts.items() if own & names or (constants and not own))
+    return Given(tuple(kept), given.whole & names)
 
 
 def outer_parts(node: Node) -> list[Any]:
@@ -179,9 +174,7 @@ def outer_parts(node: Node) -> list[Any]:
 
 def swap(node: N, parts: Mapping[Any, Any]) -> N:
     """With other terms for some of its outer parts."""
-    if node in parts or isinstance(node, Binder):
-        return parts.get(node, node)
-    return map_children(node, lambda child: swap(child, parts))
+    return top_down(node, parts.get, Binder)
 
 
 def new_names(*nodes: Node, letters: str = "uvwstcabyz") -> Iterator[str]:
