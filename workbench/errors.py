@@ -1,6 +1,7 @@
 """The three failures that a caller acts on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -26,6 +27,15 @@ class Failure(RuntimeError):
 
 def _rebuilt(kind: type[Exception], args: tuple[Any, ...]) -> Exception:
     return kind.__new__(kind, *args)
+
+
+@contextmanager
+def in_context(before: str, after: str = "") -> Iterator[None]:
+    """Put these words round the message of any InputError, to say where the fault lies."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{before}{error}{after}") from None
 
 
 def require_known_version(version: object, newest: int) -> None:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from workbench.algebra.numbers.rounding import DIGITS, Rounding, Value, value_term
 from workbench.document.model import Math, Text
-from workbench.document.prose import listed, maths
+from workbench.document.prose import listed, maths, related
 from workbench.inequalities.sign_chart.regions import Piece
 from workbench.notation.tree import Comparison, Name, Node, Number, Relation
 
@@ -20,9 +20,7 @@ def with_value(math: Math, value: Value) -> Math:
     term = value_term(replace(value, whole=is_whole))
     if not is_whole and value.is_at_least(10 ** (DIGITS - 2)) and not value.is_at_least(10**15):
         term = Number(Fraction(value.rounded(len(str(int(value))) + 2)))
-    latex, plain = ("=", "=") if value.exact and term == Number(value.number) else (r"\approx", "≈")
-    tail = maths(term)
-    return Math(f"{math.latex} {latex} {tail.latex}", f"{math.plain} {plain} {tail.plain}")
+    return related(math, "=" if value.exact and term == Number(value.number) else "≈", maths(term))
 
 
 def piece_math(piece: Piece, symbol: str) -> Math:
@@ -35,9 +33,7 @@ def piece_math(piece: Piece, symbol: str) -> Math:
     if not piece.low.whole and float(ends[0]) > float(ends[1]):  # too narrow to round inwards
         return with_value(maths(name), replace(piece.low, exact=False, rounding=Rounding.NEAREST))
     low = maths(Comparison("<" if piece.low_open else "<=", value_term(piece.low), name))
-    high = maths(value_term(piece.high))
-    latex, plain = ("<", "<") if piece.high_open else (r"\le", "≤")
-    return Math(f"{low.latex} {latex} {high.latex}", f"{low.plain} {plain} {high.plain}")
+    return related(low, "<" if piece.high_open else "≤", maths(value_term(piece.high)))
 
 
 def one_sided(piece: Piece, symbol: str, upwards: bool) -> Math:

@@ -20,7 +20,7 @@ from workbench.classes.sized_combining import combine_sized, k_fold
 from workbench.classes.sizes import clauses_of
 from workbench.classes.table import TableClass
 from workbench.classes.typed import general_class, read_size, read_typed
-from workbench.errors import InputError, did_you_mean, require_known_version
+from workbench.errors import InputError, did_you_mean, in_context, require_known_version
 from workbench.files import read_text
 from workbench.notation.parser import parse_formula
 from workbench.notation.tree import Number
@@ -80,11 +80,9 @@ class Definition(BaseModel):
 
 def read_class_file(path: Path, where: tuple[str, ...] = ()) -> AnyClass:
     text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
-    try:
+    with in_context(f"{path}: "):
         definition = _validate(text)
         cls = _narrowed(_build(definition, inherited=None, depth=0), where)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     name = definition.name or path.stem
     if isinstance(cls, TableClass):
         cls.name = name

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from workbench.algebra.numbers.constants import constant
 from workbench.classes.kinds import Point
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.notation.cells import (
     PLAIN_NUMBER,
     TRUTHS,
@@ -151,11 +151,9 @@ def coordinate(text: str, where: str) -> Term:
         )
     if re.search("[A-Za-z]", text) and not re.search(r"[(√π]|\b(pi|e)\b|[0-9](pi|e)", text):
         raise InputError(f"{where}: {shortened(text)} is not a number.")
-    try:
+    with in_context(f"{where}: "):
         term = parse_term(text)
         value = constant(term)
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
     if value is None and set(names(term)) - {"pi", "e"}:
         raise InputError(f"{where}: {shortened(text)} is not a number.")
     return term if value is None else Number(value)

@@ -24,7 +24,7 @@ from workbench.classes.kinds import (
 )
 from workbench.classes.table import TableClass
 from workbench.document.model import Block, Callout, Equation, Math, Paragraph, Table, Text
-from workbench.document.prose import listed, plural, say
+from workbench.document.prose import listed, plural, roughly, say
 from workbench.notation.printing import to_latex, to_unicode
 from workbench.notation.tree import (
     Binder,
@@ -223,7 +223,7 @@ def number(term: Term) -> Math:
     ):
         return exact
     rounded = formula(Number(Fraction(value_of(term, {}, Rounding.NEAREST).rounded(6))))
-    return Math(rf"{{\approx}}{rounded.latex}", f"≈{rounded.plain}")
+    return roughly(rounded)
 
 
 def point_text(point: Point) -> Math:

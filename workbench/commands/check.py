@@ -13,7 +13,7 @@ from workbench.commands.lines import line_json
 from workbench.commands.solve import SolveResult, pose
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Document, plain
-from workbench.document.result import Result, Status
+from workbench.document.result import Result, Status, all_true
 from workbench.document.usage import Option, command
 from workbench.errors import InputError
 from workbench.files import read_text
@@ -39,8 +39,7 @@ class CheckResult(Result):
     @property
     def correct(self) -> bool | None:
         """None if that could not be decided."""
-        found = [part.correct for part in (self.page, self.mark) if part]
-        return False if False in found else None if None in found else True
+        return all_true(part.correct for part in (self.page, self.mark) if part)
 
     @property
     def _failing(self) -> int | None:

@@ -11,7 +11,7 @@ from workbench.commands.solve import pose
 from workbench.deadline import Deadline
 from workbench.document.model import Document
 from workbench.document.result import Result, Status
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.files import read_text, write_files
 from workbench.marking.wording import working_blocks
 from workbench.marking.working import driving
@@ -64,11 +64,8 @@ class Derivation(Result):
 
         with (deadline := Deadline(timeout)).enforced():
             text = read_text(Path(path))
-        try:
-            with deadline.enforced():
-                history = list(loads(text, deadline))
-        except InputError as error:
-            raise InputError(f"Cannot open {path}. {error}") from None
+        with in_context(f"Cannot open {path}. "), deadline.enforced():
+            history = list(loads(text, deadline))
         derivation = cls.__new__(cls)
         derivation._begin(history, timeout)
         return derivation

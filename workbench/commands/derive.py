@@ -72,10 +72,11 @@ class DeriveResult(SolveResult):
         doubt = [Callout(self.doubt, "caution")] * bool(self.doubt)
         return replace(page, blocks=(*blocks, *doubt, *self.opened))
 
-    def proof(self, deadline: Deadline) -> Proof[Any]:
+    def proof(self, deadline: Deadline) -> Proof[Any] | None:
         from workbench.bounds.theorems import with_theorem
 
-        return with_theorem(super().proof(deadline), self.solution.problem, deadline)
+        answer = super().proof(deadline)
+        return answer and with_theorem(answer, self.solution.problem, deadline)
 
 
 @command(

@@ -79,8 +79,6 @@ class MinimumResult(Result):
         return Document("Minimising", tuple(answer_blocks(self.answer)))
 
     def certificate(self) -> bytes:
-        if self.answer.found.proof is None:
-            raise InputError("There is no certificate to save: no minimum was proved.")
         return write_certificate(self.answer.found.proof)
 
 

@@ -11,7 +11,7 @@ from workbench.capacity.abstract.spelling import mentions_classes
 from workbench.capacity.rademacher.sets import mentions_rad
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Equation, Paragraph, Text
-from workbench.document.prose import listed, maths, say
+from workbench.document.prose import listed, maths, say, sentences
 from workbench.document.result import Result
 from workbench.document.usage import Option, command
 from workbench.errors import InputError
@@ -73,11 +73,11 @@ class ProveResult(ProofResult):
     def _blocks(self) -> Iterator[Block]:
         question, outcome = self.question, self.outcome
         yield Equation(maths(question.statement))
-        sentences = [wording.names_read(question.domains, families(question.statement))]
+        remarks = [wording.names_read(question.domains, families(question.statement))]
         for opening, facts in ("Given: ", question.facts), ("It has a value where ", self._needed):
-            sentences += [(opening, listed(map(wording.fact_text, facts)), ".")] * bool(facts)
-        if any(sentences):
-            yield Paragraph(tuple(part for each in sentences if each for part in (" ", each))[1:])
+            remarks += [(opening, listed(map(wording.fact_text, facts)), ".")] * bool(facts)
+        if any(remarks):
+            yield Paragraph(sentences(*remarks))
         if outcome.proof:
             yield Callout(("Proved", *self._unasked_limits(), "."))
             yield from wording.proof_blocks(outcome.proof, outcome.given)

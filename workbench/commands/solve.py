@@ -98,10 +98,8 @@ class SolveResult(Result):
     def status(self) -> Status:
         return Status.UNDECIDED if self.relation is None else Status.ANSWERED
 
-    def proof(self, deadline: Deadline) -> Proof[Any]:
-        if proof := self.solution.proof(deadline):
-            return proof
-        raise InputError("There is no certificate to save: no rule could confirm this answer.")
+    def proof(self, deadline: Deadline) -> Proof[Any] | None:
+        return self.solution.proof(deadline)
 
     def derivation_blocks(self) -> tuple[Block, ...]:
         return ()

@@ -13,7 +13,7 @@ from workbench.classes.wording import class_blocks
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Document, Heading, Paragraph, Strong, plain
 from workbench.document.prose import plural
-from workbench.document.result import Result, Status
+from workbench.document.result import Result, Status, all_true
 from workbench.document.usage import command
 from workbench.errors import InputError, TimeUp
 from workbench.files import MEGABYTE, read_text, write_files
@@ -43,8 +43,7 @@ class VerifyResult(Result):
     @property
     def valid(self) -> bool | None:
         """False if any is rejected. Otherwise None if any was not checked in the time."""
-        outcomes = {check.valid for check in self.checks}
-        return False if False in outcomes else None if None in outcomes else True
+        return all_true(check.valid for check in self.checks)
 
     @property
     def status(self) -> Status:

@@ -17,6 +17,16 @@ def maths(source: Node | str) -> Math:
     return Math(to_latex(node), to_unicode(node))
 
 
+def related(left: Math, sign: str, right: Math) -> Math:
+    """Two pieces of maths with =, <, ≤ or ≈ between them. `left` may be such a chain already."""
+    latex = {"≤": r"\le", "≈": r"\approx"}.get(sign, sign)
+    return Math(f"{left.latex} {latex} {right.latex}", f"{left.plain} {sign} {right.plain}")
+
+
+def roughly(math: Math) -> Math:
+    return Math(rf"{{\approx}}{math.latex}", f"≈{math.plain}")
+
+
 def say(template: str, /, **fields: Text | Node | int) -> Text:
     """say("With $m >= 2$ examples, {name} fails.", name=...).
 
@@ -38,6 +48,11 @@ def say(template: str, /, **fields: Text | Node | int) -> Text:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def sentences(*parts: Text) -> Text:
+    """With a space between each and the next. Empty ones are left out."""
+    return tuple(piece for part in filter(None, parts) for piece in (" ", part))[1:]
 
 
 def listed(items: Iterable[Text], last: str = " and ") -> Text:

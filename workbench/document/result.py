@@ -1,7 +1,7 @@
 """What every public function returns."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -26,6 +26,12 @@ class Status(IntEnum):
     def of(cls, is_true: bool | None) -> "Status":
         """The status of a verdict, where None is undecided."""
         return {True: cls.ANSWERED, False: cls.REFUTED, None: cls.UNDECIDED}[is_true]
+
+
+def all_true(verdicts: Iterable[bool | None]) -> bool | None:
+    """False if any is. Otherwise None if any is undecided."""
+    found = set(verdicts)
+    return False if False in found else None if None in found else True
 
 
 class Result(ABC):

@@ -84,7 +84,7 @@ class KernelResult(Result):
         return Status.UNDECIDED if self.valid is None else Status.ANSWERED
 
     def certificate(self) -> bytes:
-        return write_certificate(self.proof) if self.proof else super().certificate()
+        return write_certificate(self.proof)
 
     def to_json(self) -> dict[str, Any]:
         found = self.decision

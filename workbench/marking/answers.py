@@ -10,7 +10,7 @@ from workbench.bounds.majority import typeable
 from workbench.bounds.problem import NOTHING_LEFT, Problem, listed
 from workbench.bounds.solution import RELATIONS, Solution, solve_problem
 from workbench.deadline import Deadline
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.inequalities.rearranging.isolation import occurrences
 from workbench.marking.numerical import mark_numbers, mark_word
 from workbench.marking.precision import is_rounding_of, side, typed_number
@@ -148,10 +148,8 @@ def _options(text: str) -> list[str]:
 
 def _read(text: str, wholes: list[str]) -> Claims:
     text = text if has_maths(text) else f"= {text}"
-    try:
+    with in_context("In the answer: "):
         return comparisons(read_formula(text, UNNAMED, wholes))
-    except InputError as error:
-        raise InputError(f"In the answer: {error}") from None
 
 
 def _without_working(answer: Claims, problem: Problem, text: str) -> Claims:

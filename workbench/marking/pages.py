@@ -1,13 +1,13 @@
 """Checking a whole page of working, as far as its first wrong line."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from workbench.bounds.problem import Problem
 from workbench.deadline import Deadline
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.marking.endings import Ending, ending, stated_ending
 from workbench.marking.working.judgement import Verdict
 from workbench.marking.working.reading import (
@@ -145,11 +145,5 @@ def mentioned(names: Sequence[str], texts: Sequence[str]) -> list[str]:
     return [name for name in names if re.search(rf"(?<![A-Za-z]){name}(?![A-Za-z])", page)]
 
 
-@contextmanager
-def _naming(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(
-            f"Line {number}: {error}\nIf it is only a remark, start it with #."
-        ) from None
+def _naming(number: int) -> AbstractContextManager[None]:
+    return in_context(f"Line {number}: ", "\nIf it is only a remark, start it with #.")

@@ -8,7 +8,7 @@ from workbench.algebra.numbers.rounding import Value, value_term
 from workbench.bounds.solution import Solution
 from workbench.bounds.wording.answer import answer_math, piece_math
 from workbench.document.model import Block, Callout, Equation, Paragraph, Steps, Table, Text
-from workbench.document.prose import listed, maths, plural, say
+from workbench.document.prose import listed, maths, plural, say, sentences
 from workbench.inequalities.rearranging.rules.steps import Step
 from workbench.marking.numerical import threshold
 from workbench.marking.pages import Page
@@ -42,10 +42,6 @@ MEANINGS = {
 }
 KINDS = {Kind.START: "the start", Kind.LET: "definition", Kind.ASSUME: "assumed from here on"}
 DIGITS = range(4, 16)
-
-
-def sentences(*parts: Text) -> Text:
-    return tuple(piece for part in filter(None, parts) for piece in (" ", part))[1:]
 
 
 def remark_text(remark: Remark | None) -> Text:

@@ -14,7 +14,9 @@ FORMAT = "workbench-certificate"
 VERSION = 2
 
 
-def write_certificate(proof: Proof[Any]) -> bytes:
+def write_certificate(proof: Proof[Any] | None) -> bytes:
+    if proof is None:
+        raise InputError("There is no certificate to save, since the answer has no checked proof.")
     steps = proof.steps()
     numbers = {step: number for number, step in enumerate(steps)}
     records = converter(numbers.__getitem__, steps.__getitem__)

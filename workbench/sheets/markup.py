@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from workbench.document import model
 from workbench.document.model import Block, Equation, Figure, Math, Paragraph, Text
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.notation.words import shortened
 from workbench.sheets import formulas, wording
 
@@ -96,12 +96,8 @@ def _formula(mark: re.Match[str]) -> tuple[str, bool] | None:
 def _meaning(mark: re.Match[str], values: Mapping[str, str]) -> Text | Equation:
     if formula := _formula(mark):
         typed, is_displayed = formula
-        try:
+        with in_context(f"${shortened(typed)}$ in the wording cannot be read. "):
             math = formulas.typeset(typed, values)
-        except InputError as error:
-            raise InputError(
-                f"${shortened(typed)}$ in the wording cannot be read. {error}"
-            ) from None
         return Equation(math) if is_displayed else math
     if mark["value"]:
         is_quoted_latex = re.search(r"\\[a-zA-Z]+$", mark.string[: mark.start()])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.document.model import Block, Figure, Text
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.files import MEGABYTE, read_bytes, reading_from
 from workbench.sheets import markup, wording
 
@@ -38,8 +38,6 @@ class Origin:
         if (name, caption) not in self.figures:
             with reading_from(self.folder):
                 data = read_bytes(Path(name), limit=LARGEST_PICTURE)
-            try:
+            with in_context(f"{name}: "):
                 self.figures[name, caption] = picture_figure(data, caption)
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
         return self.figures[name, caption]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from workbench.algebra.numbers.constants import rational
 from workbench.document.model import Math, Paragraph, Text
 from workbench.document.prose import maths
-from workbench.errors import InputError, did_you_mean
+from workbench.errors import InputError, did_you_mean, in_context
 from workbench.notation.parser import parse
 from workbench.notation.words import canonical_name
 from workbench.sheets.choices import decimal
@@ -105,10 +105,8 @@ def _percent(value: Fraction) -> str:
 
 
 def _formula(source: str, values: Mapping[str, str]) -> Math:
-    try:
+    with in_context(
+        f"${source}$ in the wording cannot be read. Between dollar signs, maths is typed as on "
+        f"the command line, as in $m >= ln(H)/eps$. Write \\$ for a dollar sign.\n"
+    ):
         return maths(parse(filled(source, values)))
-    except InputError as error:
-        raise InputError(
-            f"${source}$ in the wording cannot be read. Between dollar signs, maths is typed as on "
-            f"the command line, as in $m >= ln(H)/eps$. Write \\$ for a dollar sign.\n{error}"
-        ) from None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_text
 from workbench.notation.symbols import symbols
@@ -37,11 +37,9 @@ def rational(text: str, name: str) -> Fraction:
     if re.fullmatch(r"[0-9]{1,30}(\.[0-9]{1,30})?", text):  # most values: no need to load lark
         return Fraction(text)
     typed = f"{name}={shortened(text)}"
-    try:
+    with in_context(f"{typed} cannot be read. "):
         term = parse_term(text)
         value = constant(term)
-    except InputError as error:
-        raise InputError(f"{typed} cannot be read. {error}") from None
     if value is not None:
         return value
     if set(names(term)) - {"e", "pi"}:

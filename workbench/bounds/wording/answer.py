@@ -22,7 +22,7 @@ from workbench.document.model import (
     Paragraph,
     Text,
 )
-from workbench.document.prose import maths, say
+from workbench.document.prose import maths, say, sentences
 from workbench.notation.parser import parse
 from workbench.notation.symbols import POSITIVE, Role, symbols
 from workbench.notation.tree import (
@@ -150,7 +150,7 @@ def answer_blocks(solution: Solution) -> tuple[Block, ...]:
     }.get(solution.relation, answer_math(solution))
     blocks: list[Block] = [Callout(headline, "result" if solution.relation else "caution")]
     if remarks := [*_elsewhere(solution), *_how_found(solution)]:
-        blocks.append(Paragraph(tuple(part for remark in remarks for part in (remark, " "))[:-1]))
+        blocks.append(Paragraph(sentences(*remarks)))
     if is_positive and not solution.problem.where:
         lift = f'For any real number, add --where "{x.name} is real".'
         blocks.append(Paragraph((say("Only positive {x} were tried. ", x=x), lift)))

@@ -109,8 +109,6 @@ class ClassesResult(Result):
         return Status.of(self.proved)
 
     def certificate(self) -> bytes:
-        if self.proof is None:
-            raise InputError("The statement was not proved, so there is no certificate to save.")
         return write_certificate(self.proof)
 
     def to_json(self) -> dict[str, Any]:
@@ -152,19 +150,19 @@ class ClassesResult(Result):
         stems = {name for each in runs for name in class_names(each)}
         named = [c for c in question.classes if not parts(c) and not class_names(c) & stems]
         named += sorted(runs, key=as_typed)
-        sentences: list[Text] = []
+        remarks: list[Text] = []
         for is_binary, labels in (True, "two labels"), (False, "any finite number of labels"):
             if group := [shown(c) for c in named if (class_names(c) <= binary) == is_binary]:
                 opening = "Each of " if len(group) > 1 else ""
-                sentences.append((opening, listed(group), f" is a nonempty class with {labels}."))
-        sentences.append(wording.names_read(question.domains, {}))
+                remarks.append((opening, listed(group), f" is a nonempty class with {labels}."))
+        remarks.append(wording.names_read(question.domains, {}))
         for name in dict.fromkeys(filter(None, map(operator_of, question.classes))):
             form = Call(name, (Name("F"), Name("G"))[: 1 if name == "complement" else 2])
-            sentences.append((shown(form), f" holds {OPERATORS[name].meaning}."))
+            remarks.append((shown(form), f" holds {OPERATORS[name].meaning}."))
         nodes = (part for each in (question.statement, *question.facts) for part in walk(each))
         used = {each.function for each in nodes if isinstance(each, Call)}
-        sentences += [meaning for name, meaning in MEANINGS.items() if name in used]
-        yield Paragraph(tuple(part for each in sentences if each for part in (" ", each))[1:])
+        remarks += [meaning for name, meaning in MEANINGS.items() if name in used]
+        yield Paragraph(sentences(*remarks))
         usual = {
             fact for name, each in question.domains.items() for fact in domain_facts(name, each)
         }

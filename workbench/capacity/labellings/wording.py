@@ -17,7 +17,7 @@ from workbench.classes.wording import (
     points_text,
 )
 from workbench.document.model import Block, Callout, Figure, Math, Paragraph, Strong, Text
-from workbench.document.prose import plural, say
+from workbench.document.prose import plural, related, say
 from workbench.notation.tree import Name
 from workbench.solver.polynomial import Polynomial, total
 
@@ -214,4 +214,4 @@ def balance(weights: Sequence[int], places: Iterable[int]) -> Math:
         feature(total(p * max(w * side, 0) for p, w in zip(points, weights, strict=True)))
         for side in (1, -1)
     )
-    return Math(f"{left.latex} = {right.latex}", f"{left.plain} = {right.plain}")
+    return related(left, "=", right)

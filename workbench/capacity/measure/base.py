@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from workbench.capacity.measure.bracket import Bracket, Goal
 from workbench.capacity.measure.claims import Claim, Verdict, claim_status
-from workbench.capacity.measure.fields import certificate_of, json_end, reading_fields
+from workbench.capacity.measure.fields import json_end, reading_fields
 from workbench.capacity.measure.figure import sweep_figure
 from workbench.capacity.measure.wording import (
     answer_block,
@@ -21,6 +21,7 @@ from workbench.classes.wording import class_blocks, degeneracy_blocks
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Bullets, Document, Heading
 from workbench.document.result import Result, Status
+from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof
 
 if TYPE_CHECKING:
@@ -88,7 +89,9 @@ class Measure(Result, Generic[B]):
         return claim_status(self.verdict, self.bracket.settled)
 
     def certificate(self) -> bytes:
-        return certificate_of(self.bracket.proof if self.lower or self.upper is not None else None)
+        return write_certificate(
+            self.bracket.proof if self.lower or self.upper is not None else None
+        )
 
     def to_json(self) -> dict[str, Any]:
         found = self.bracket

@@ -10,10 +10,7 @@ from workbench.classes.bitmasks import flags_of
 from workbench.classes.kinds import FormulaClass, Hypothesis, HypothesisClass, Labelling, Point
 from workbench.classes.table import TableClass
 from workbench.document.result import LARGEST_EXACT, json_whole
-from workbench.errors import InputError
 from workbench.notation.tree import Number, Term
-from workbench.proof.certificates import write_certificate
-from workbench.proof.kernel import Proof
 
 
 def reading_fields(cls: HypothesisClass) -> dict[str, Any]:
@@ -52,9 +49,3 @@ def json_hypothesis(hypothesis: Hypothesis) -> Any:
     if isinstance(hypothesis, str):
         return hypothesis
     return {name: json_number(term) for name, term in hypothesis.items()}
-
-
-def certificate_of(proof: Proof[Any] | None) -> bytes:
-    if proof is None:
-        raise InputError("Nothing was proved, so there is no certificate to save.")
-    return write_certificate(proof)

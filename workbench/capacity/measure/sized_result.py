@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.capacity.measure.claims import Verdict, claim_status, split_claim
-from workbench.capacity.measure.fields import certificate_of
 from workbench.capacity.measure.settling import AtOneSize, Failure, Settling, SizedClaim
 from workbench.capacity.measure.wording import grounds_table
 from workbench.capacity.rules.joining import Together
@@ -24,6 +23,7 @@ from workbench.errors import InputError, TimeUp
 from workbench.notation.parser import parse_term
 from workbench.notation.printing import to_text
 from workbench.notation.tree import INFINITY, Call, Negative, names
+from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof
 
 BOUNDS = {"<=": "at most", ">=": "at least", "<": "less than", ">": "more than"}
@@ -78,7 +78,7 @@ class EverySizeResult(Result):
         return self.outcome if isinstance(self.outcome, Proof) else self.proof
 
     def certificate(self) -> bytes:
-        return certificate_of(self._main_proof)
+        return write_certificate(self._main_proof)
 
     def to_json(self) -> dict[str, Any]:
         cls = self.known.cls

@@ -15,7 +15,6 @@ from workbench.algebra.numbers.arithmetic import Unsettled
 from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import number
 from workbench.capacity.measure.fields import (
-    certificate_of,
     json_hypothesis,
     json_labels,
     json_points,
@@ -38,6 +37,7 @@ from workbench.document.result import Result, Status
 from workbench.errors import TimeUp
 from workbench.notation.printing import to_text
 from workbench.notation.tree import names
+from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof, Rejected
 from workbench.solver.answers import Answer, TooComplex
 
@@ -89,7 +89,7 @@ class OwnProofResult(Result):
         return Status.of(self.valid)
 
     def certificate(self) -> bytes:
-        return certificate_of(self.proof)
+        return write_certificate(self.proof)
 
     def to_json(self) -> dict[str, Any]:
         return {

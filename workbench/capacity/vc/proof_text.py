@@ -8,7 +8,7 @@ from workbench.capacity.sizes.definitions import Definition
 from workbench.capacity.sizes.ranges import ONE, Range, equal
 from workbench.capacity.vc.rules.sized.construction import Construction
 from workbench.classes.kinds import SizedClass
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.notation import tree
 from workbench.notation.indices import substitute_family, with_indices
 from workbench.notation.parser import parse_formula, parse_term
@@ -35,10 +35,8 @@ def read_proof(cls: SizedClass, text: str) -> tuple[Construction | None, bool]:
         return None, True
     reader = _Reader(cls)
     for line in sorted(lines, key=lambda line: _sides(line) is not None):
-        try:
+        with in_context(f'In the line "{line[:60]}": '):
             reader.read(line)
-        except InputError as error:
-            raise InputError(f'In the line "{line[:60]}": {error}') from None
     try:
         return reader.construction(), has_slip
     except Rejected as fault:

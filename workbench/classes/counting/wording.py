@@ -17,7 +17,7 @@ from workbench.document.model import (
     Strong,
     Text,
 )
-from workbench.document.prose import maths, say
+from workbench.document.prose import maths, related, say
 from workbench.notation.parser import parse_term
 from workbench.notation.tree import Number, Term
 
@@ -42,7 +42,7 @@ def working_blocks(count: Count) -> tuple[Block, ...]:
     if not count.exact:
         reason = (reason, " The functions were not listed, so this is only an upper bound.")
     blocks.append(_titled("Distinct functions.", reason))
-    relation = "=" if count.exact else "<="
+    relation = "=" if count.exact else "≤"
     blocks.append(Equation(_chain(maths("H"), relation, count.functions, up=not count.exact)))
     if not count.exact and isinstance(count.cls, Family):
         blocks += _ceiling(count, count.cls.n)
@@ -126,14 +126,12 @@ def _chain(start: Math | None, relation: str, amount: Amount, up: bool = False) 
     terms = [term for term in (amount.general, amount.formula) if term]
     links = [("=", maths(term)) for term in terms if not isinstance(term, Number)]
     size = _size(amount.formula, amount.value, up)
-    links.append(("=" if _is_short(amount.value) else "~", size))
+    links.append(("=" if _is_short(amount.value) else "≈", size))
     if start:
         links[:1] = [("", start), (links[0][0] if relation == "=" else relation, links[0][1])]
-    signs = {"=": ("=", "="), "<=": (r"\le", "≤"), "~": (r"\approx", "≈")}
     line = links[0][1]
     for sign, link in links[1:]:
-        latex, plain = signs[sign]
-        line = Math(f"{line.latex} {latex} {link.latex}", f"{line.plain} {plain} {link.plain}")
+        line = related(line, sign, link)
     return line
 
 

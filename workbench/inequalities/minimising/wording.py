@@ -10,7 +10,7 @@ from workbench.algebra.numbers.evaluation import sign
 from workbench.algebra.numbers.rounding import Rounding, Value, value_of, value_term
 from workbench.algebra.terms import number
 from workbench.document.model import Block, Callout, Equation, Heading, Math, Paragraph, Text
-from workbench.document.prose import listed, maths, say
+from workbench.document.prose import listed, maths, related, say
 from workbench.inequalities.minimising.figure import minimum_figure
 from workbench.inequalities.minimising.rules.numerical import Approached, Bisected
 from workbench.inequalities.minimising.rules.statement import UNBOUNDED, Minimum, equations
@@ -246,6 +246,4 @@ def _about(value: Value | Term) -> Text:
 
 def _equation(name: str, value: Value | Term) -> Math:
     term, is_exact = _shown(value)
-    left, right = maths(Name(name)), maths(term)
-    latex, plain = ("=", "=") if is_exact else (r"\approx", "≈")
-    return Math(f"{left.latex} {latex} {right.latex}", f"{left.plain} {plain} {right.plain}")
+    return related(maths(Name(name)), "=" if is_exact else "≈", maths(term))

@@ -1,10 +1,9 @@
 """What every kind of `prove` shares: three outcomes, and a result that reports them."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Any
 
 from workbench.document.result import Result, Status
-from workbench.errors import InputError
 from workbench.proof.certificates import write_certificate
 from workbench.proof.kernel import Proof
 
@@ -21,8 +20,6 @@ class Attempted:
 
 
 class ProofResult(Result):
-    _unproved: ClassVar[str] = "The statement was not proved"
-
     @property
     @abstractmethod
     def _attempt(self) -> Attempted: ...
@@ -43,6 +40,4 @@ class ProofResult(Result):
         return self._fields() | ({"undecided": True} if self.proved is None else {})
 
     def certificate(self) -> bytes:
-        if self._attempt.proof is None:
-            raise InputError(f"{self._unproved}, so there is no certificate to save.")
         return write_certificate(self._attempt.proof)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workbench.algebra.numbers import evaluation as numbers
 from workbench.algebra.numbers.rounding import Rounding, value_of
 from workbench.document.model import Math, Text
-from workbench.document.prose import maths
+from workbench.document.prose import maths, related, roughly
 from workbench.kernels.gram import folded
 from workbench.notation.parser import parse_term
 from workbench.notation.symbols import symbols
@@ -45,8 +45,7 @@ def brief(term: Term, is_exact: bool = True) -> Math:
     """Exact if that is short, and otherwise rounded."""
     if is_brief(term, is_exact):
         return maths(term)
-    rounded = maths(decimal(term))
-    return Math(rf"{{\approx}}{rounded.latex}", f"≈{rounded.plain}")
+    return roughly(maths(decimal(term)))
 
 
 def equals(name: str | Math, term: Term, is_exact: bool = True) -> Math:
@@ -58,10 +57,7 @@ def equals(name: str | Math, term: Term, is_exact: bool = True) -> Math:
         is_decimal = isinstance(term, Number) and 10**8 % term.value.denominator == 0
         if is_decimal:
             return shown
-    rounded = maths(decimal(term))
-    if is_decimal:
-        return named(shown, rounded)
-    return Math(rf"{shown.latex} \approx {rounded.latex}", f"{shown.plain} ≈ {rounded.plain}")
+    return related(shown, "=" if is_decimal else "≈", maths(decimal(term)))
 
 
 def vector(entries: Sequence[Term | Math], most: int = MOST_ENTRIES) -> Math:
@@ -76,5 +72,4 @@ def point(coordinates: Sequence[Term]) -> Text:
 
 
 def named(name: str | Math, value: Math) -> Math:
-    left = maths(name) if isinstance(name, str) else name
-    return Math(f"{left.latex} = {value.latex}", f"{left.plain} = {value.plain}")
+    return related(maths(name) if isinstance(name, str) else name, "=", value)

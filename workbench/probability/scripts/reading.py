@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
 from workbench.algebra.terms import ONE
-from workbench.errors import InputError
+from workbench.errors import InputError, in_context
 from workbench.notation.clauses import listed_clauses
 from workbench.notation.functions import OPERATORS, SPELLINGS
 from workbench.notation.indices import families, with_indices
@@ -66,7 +66,7 @@ _FIRST = Name("leftSideOfChain")  # stands in for the side that a line leaves ou
 def read_script(text: str) -> Script:
     rows = []
     for number, row in enumerate(text.splitlines(), start=1):
-        with _on_line(number):
+        with in_context(f"Line {number}: "):
             rows.append((number, read_sentence(row)))
     rows = [row for row in rows if row[1].maths]
     if len(rows) > MOST_LINES:
@@ -75,12 +75,12 @@ def read_script(text: str) -> Script:
     reader = _Reader(lines, _labelled([sentence for _, sentence in rows]))
     # What is to be shown may stand above the declarations and definitions that it uses.
     for number, sentence in sorted(rows, key=lambda row: row[1].keyword == "show"):
-        with _on_line(number):
+        with in_context(f"Line {number}: "):
             lines += reader.read(number, sentence)
     lines = list(expanded(_indexed(lines)))
     formulas = [line.bounded for line in lines if line.meant and line.kind is not Kind.LET]
     for place, line in enumerate(lines):
-        with _on_line(line.number):
+        with in_context(f"Line {line.number}: "):
             lines[place] = ranged(line, formulas, Script(tuple(lines)).is_plain)
     return Script(tuple(sorted(lines, key=lambda line: line.number)))
 
@@ -94,14 +94,6 @@ def _labelled(sentences: Sequence[Sentence]) -> set[str]:
         for name in re.findall(rf"({NAME})\({letter}\)", each.maths)
         if canonical_name(name).lower() not in (*SPELLINGS, *map(str.lower, OPERATORS))
     }
-
-
-@contextmanager
-def _on_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Line {number}: {error}") from None
 
 
 @dataclass

@@ -17,7 +17,7 @@ from workbench.document.model import (
     plain,
 )
 from workbench.document.prose import listed, maths
-from workbench.document.result import Result, Status
+from workbench.document.result import Result, Status, all_true
 from workbench.inequalities.proving.verdicts import ProofResult
 from workbench.inequalities.proving.wording import counterexample_text
 from workbench.notation.printing import to_text
@@ -46,8 +46,6 @@ from workbench.proof.writing import rests_on
 
 @dataclass(frozen=True, repr=False)
 class ScriptResult(ProofResult):
-    _unproved = "The proof is not complete"
-
     checked: Checked
     hints: bool = False
 
@@ -164,8 +162,7 @@ class LinesResult(Result):
 
     @property
     def proved(self) -> bool | None:
-        found = {each.proved for each in self._verdicts}
-        return False if False in found else None if None in found else True
+        return all_true(each.proved for each in self._verdicts)
 
     @property
     def status(self) -> Status:
