@@ -26,7 +26,7 @@ from workbench.experiments import catalogue as experiments
 from workbench.notation.tree import Number
 from workbench.web.jobs.board import View, region_path, view_of
 from workbench.web.jobs.bounds import number_in, stops_of
-from workbench.web.jobs.charts import is_wide
+from workbench.web.jobs.charts import is_logarithmic
 from workbench.web.jobs.fields import LARGEST_FILE, Fields
 from workbench.web.jobs.pairings import PAIRINGS
 from workbench.web.jobs.table import JOBS
@@ -273,7 +273,8 @@ def test_the_curve_passes_through_the_answer():
 
 
 def test_one_zero_leaves_an_axis_logarithmic():
-    assert is_wide([0, 1, None, 100]) and not is_wide([-1, 1, 100]) and not is_wide([0, 1, 2])
+    assert is_logarithmic([0, 1, None, 100])
+    assert not is_logarithmic([-1, 1, 100]) and not is_logarithmic([0, 1, 2])
 
 
 def test_a_slider_keeps_to_the_range_in_which_the_bound_holds():

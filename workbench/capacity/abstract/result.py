@@ -33,7 +33,7 @@ from workbench.document.model import (
     Table,
     Text,
 )
-from workbench.document.prose import listed, say
+from workbench.document.prose import listed, say, sentences
 from workbench.document.result import Result, Status
 from workbench.errors import InputError, TimeUp
 from workbench.inequalities.implication.facts import domain_facts
