@@ -1,6 +1,7 @@
 import json
 import runpy
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 
@@ -11,12 +12,16 @@ from workbench.algebra.boundary import trying_sympy
 from workbench.deadline import Deadline
 from workbench.inequalities.proving import deciding
 from workbench.inequalities.proving.rules.checks import read, where
+from workbench.inequalities.proving.rules.logic import evident
+from workbench.inequalities.proving.rules.products import ProductByLogs
+from workbench.inequalities.proving.rules.sums import Summed
 from workbench.inequalities.proving.search import library
 from workbench.inequalities.proving.search.engine import Engine
 from workbench.inequalities.proving.search.library import LIBRARY
 from workbench.inequalities.proving.search.tactics import BY_HAND
 from workbench.inequalities.rearranging.lemmas import LEMMAS
 from workbench.notation.tree import Call, walk
+from workbench.proof.kernel import Proof, Rejected
 
 FUZZ = runpy.run_path(str(Path(__file__).with_name("fuzz.py")))
 failure = FUZZ["ORACLE"]["failure"]
@@ -166,3 +171,15 @@ def test_any_exception_inside_sympy_is_only_a_dead_end(monkeypatch):
 def test_a_fault_of_our_own_is_not_taken_for_sympy_giving_up():
     with pytest.raises(KeyError), trying_sympy():
         {}["key"]
+
+
+@pytest.mark.parametrize("least", [0, 1])
+def test_a_count_is_cancelled_only_if_there_are_terms(least):
+    """At n = 0 these would say that 1 <= 0, and that 1 = e."""
+    given, each = where(f"n >= {least}", whole="n"), ("i >= 1", "i <= n")
+    for rule in (
+        Summed(evident("1/n <= 1/i", *each, whole="i n"), read("sum(i, i, 1, n)"), given),
+        ProductByLogs(read("prod(exp(1/n), i, 1, n)"), read("1/n"), given),
+    ):
+        with nullcontext() if least else pytest.raises(Rejected):
+            Proof(rule)

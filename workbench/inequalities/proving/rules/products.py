@@ -10,7 +10,7 @@ from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.inequalities.proving.rules.checks import Checker, Premise, read, where
 from workbench.inequalities.proving.rules.logic import evident
-from workbench.inequalities.proving.rules.sums import added, count, inside
+from workbench.inequalities.proving.rules.sums import checked_sum, count, inside
 from workbench.notation.tree import (
     INFINITY,
     BigOperator,
@@ -74,7 +74,7 @@ class ProductByLogs(Rule[Holds]):
         inside(checker, product).need(Comparison("==", product.body, call("exp", self.logarithm)))
         checker.need_whole(product.low, product.high)
         checker.need(Comparison(">=", count(product), ZERO))
-        checker.need_value(total := added(self.logarithm, product))
+        checker.need_value(total := checked_sum(checker, self.logarithm, product))
         return Holds(Comparison("==", product, call("exp", total)), self.given)
 
     def explain(self, conclusion: Holds) -> Text:
@@ -82,7 +82,12 @@ class ProductByLogs(Rule[Holds]):
 
     @classmethod
     def instances(cls, rng: Random) -> Iterator["ProductByLogs"]:
-        for body, log in ("x_i", "ln(x_i)"), ("i", "i"), ("2^x_i", "x_i*ln(2)"):
+        for body, log in (
+            ("x_i", "ln(x_i)"),
+            ("i", "i"),
+            ("2^x_i", "x_i*ln(2)"),
+            ("exp(1/n)", "1/n"),
+        ):
             yield cls(read(f"prod({body}, i, 1, n)"), read(log), where("n >= 0", whole="n"))
         for term in "sum(1, i, 1, n)", "prod(1, i, 1, inf)", "prod(e, i, 3, n)":
             yield cls(read(term), read("1" if "e" in term else "0"), where("n >= 0", whole="n"))

@@ -1,7 +1,8 @@
 """Sums, from what is known of each term."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
 from workbench.algebra.terms import ONE, TWO, ZERO, add, depends, multiply, subtract
@@ -9,6 +10,7 @@ from workbench.deadline import Deadline
 from workbench.document.model import Text
 from workbench.document.prose import say
 from workbench.inequalities.implication.facts import canonical, series, within
+from workbench.inequalities.implication.meaning import conditions
 from workbench.inequalities.proving.rules.checks import Checker, Premise, read, where
 from workbench.inequalities.proving.rules.identities import Identity
 from workbench.inequalities.proving.rules.logic import Instance, evident
@@ -39,17 +41,22 @@ def count(over: Binder) -> Term:
     return over.high if over.low == ONE else subtract(over.high, subtract(over.low, ONE))
 
 
-def added(term: Term, over: BigOperator, kept: tuple[Term, ...] = ()) -> Term:
+def added(
+    term: Term,
+    over: BigOperator,
+    kept: tuple[Term, ...] = (),
+    times: Callable[[Term, Term], Term] = multiply,
+) -> Term:
     """The sum of a term over the range, taken apart by linearity as far as the `kept` terms."""
 
     def of(part: Term) -> Term:
-        return added(part, over, kept)
+        return added(part, over, kept, times)
 
     match term:
         case _ if term in kept:
             pass
         case _ if not depends(term, over.index) and (over.high != INFINITY or term == ZERO):
-            return multiply(count(over), term)
+            return times(count(over), term)
         case Negative(operand):
             return Negative(of(operand))
         case Operation("+" | "-" as operator, left, right):
@@ -59,6 +66,16 @@ def added(term: Term, over: BigOperator, kept: tuple[Term, ...] = ()) -> Term:
         case Operation("*", left, right) if not depends(left, over.index):
             return Operation("*", left, of(right))
     return replace(over, operator="sum", body=term)
+
+
+def checked_sum(
+    checker: Checker, term: Term, over: BigOperator, kept: tuple[Term, ...] = ()
+) -> Term:
+    """The same, if cancelling changes nothing: n times 1/n is 1, but the sum of no terms is 0."""
+    total, uncancelled = added(term, over, kept), added(term, over, kept, partial(Operation, "*"))
+    if set(conditions(uncancelled)) - set(conditions(total)):
+        checker.need_value(uncancelled)
+    return total
 
 
 @dataclass(frozen=True)
@@ -84,7 +101,9 @@ class Summed(Rule[Holds]):
         require(isinstance(each, Comparison), "Only a comparison can be added up.")
         assert isinstance(each, Comparison)
         require(each.relation != "!=", "Only an equation or an inequality can be added up.")
-        left, right = (added(side, over, self.kept) for side in (each.left, each.right))
+        left, right = (
+            checked_sum(checker, side, over, self.kept) for side in (each.left, each.right)
+        )
         checker.need_whole(over.low)
         if over.high != INFINITY:
             checker.need_whole(over.high)
@@ -122,6 +141,9 @@ class Summed(Rule[Holds]):
             (squares, "sum(i, i, 1, n)", "n >= 1"),
         ]:
             yield cls(evident(each, whole="i"), read(over), where(facts, whole="n"))
+        share = evident("1/n <= 1/i", "i >= 1", "i <= n", whole="i n")
+        for facts in "n >= 0", "n >= 1":
+            yield cls(share, read("sum(i, i, 1, n)"), where(facts, whole="n"))
         half = Proof(Instance(Proof(Identity("geometric")), (("x", read("1/2")),), where()))
         for each in [
             "i != -1 - i",
