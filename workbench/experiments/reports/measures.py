@@ -11,12 +11,14 @@ from workbench.algebra.numbers.rounding import Rounding, Value
 from workbench.capacity.measure.bracket import Bracket, Goal
 from workbench.capacity.measure.fields import json_end
 from workbench.capacity.statements import bounds_text
+from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import HypothesisClass
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Bullets, Code, Heading, Strong, Text
 from workbench.errors import TimeUp
 
 SECONDS = 0.3  # for each dimension, since they are asides
+MOST_LISTED = 128  # points. With more, listing the class would leave no time to search it
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ def other_measures(
     mistakes = lessons = None
     with suppress(TimeUp):
         deadline.check()
-        mistakes = littlestone(cls, Goal(deadline.within(SECONDS), is_alone=False))
+        may_list = not (finite := finite_view(cls)) or finite.domain_size <= MOST_LISTED
+        mistakes = littlestone(cls, Goal(deadline.within(SECONDS), is_alone=False), may_list)
         if mistakes.listing and mistakes.settled:  # A larger class would only use up the time.
             lessons = TeachingResult.find(cls, Goal(deadline.within(SECONDS), is_alone=False))
     return Measures(_if_proved(mistakes), _if_proved(lessons), rademacher)

@@ -40,10 +40,10 @@ class Mistakes(Bracket):
     listing: Listing | None
 
 
-def littlestone(cls: HypothesisClass, goal: Goal) -> Mistakes:
+def littlestone(cls: HypothesisClass, goal: Goal, may_list: bool = True) -> Mistakes:
     race, listing = Race(goal.deadline), None
     with suppress(TimeUp):
-        listing = list_functions(cls, portion(goal.deadline, 0.6))
+        listing = list_functions(cls, portion(goal.deadline, 0.6)) if may_list else None
 
     def search() -> None:
         for rule in _on_listing(listing, race) if listing else _by_argument(cls, race):
