@@ -95,7 +95,8 @@ def curve(
     def solve(i: int) -> None:
         deadline.check()
         with suppress(InputError):
-            solutions[i] = solve_problem(problem.at(along, number(points[i])), deadline)
+            there = problem.at(along, number(points[i]))
+            solutions[i] = solve_problem(there, deadline, is_aside=not is_exact)
             y[i] = _height(solutions[i])
 
     def fill(first: int, last: int) -> None:

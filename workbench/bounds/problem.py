@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
 
 from workbench.algebra.intervals.enclosures import binomial_trials
 from workbench.algebra.numbers import evaluation as numbers
@@ -90,7 +91,7 @@ class Problem:
         is_chance = self.roles.get(name) in (Role.ACCURACY, Role.CONFIDENCE)
         return is_chance and own_domain(name, self.entry) == UNIT
 
-    @property
+    @cached_property
     def context(self) -> Context:
         domains = {n: narrowed_by(domain, n, self.conditions) for n, domain in self.domains.items()}
         return Context(domains, self.values, self.conditions + self.where)

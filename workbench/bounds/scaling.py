@@ -170,7 +170,7 @@ def _solved_again(law: Scaling, solution: Solution, deadline: Deadline) -> Scali
         "adding 1 to": Operation("+", before, ONE),
     }[law.change]
     try:
-        again = solve_problem(solution.problem.at(law.symbol, changed), deadline)
+        again = solve_problem(solution.problem.at(law.symbol, changed), deadline, is_aside=True)
     except InputError:
         return None
     lawless = replace(law, effect=None, amount=None)

@@ -178,7 +178,10 @@ def solve_bound(
     return solve_problem(read_problem(bound, values, unknown=unknown), deadline)
 
 
-def solve_problem(problem: Problem, deadline: Deadline | None = None) -> Solution:
+def solve_problem(
+    problem: Problem, deadline: Deadline | None = None, *, is_aside: bool = False
+) -> Solution:
+    """A rule checks the number, which takes twice as long as finding it, unless it `is_aside`."""
     deadline = deadline or Deadline()
     unknown = problem.unknown
     assert unknown is not None
@@ -189,10 +192,11 @@ def solve_problem(problem: Problem, deadline: Deadline | None = None) -> Solutio
     domain = narrowed(problem, problem.domains[unknown], problem.where, deadline)
     valid = narrowed(problem, domain, problem.conditions, deadline)
     finding, found = _searched(problem, unknown, valid, deadline)
+    region, checked = finding.region, None
     try:
-        region, checked = finding.region, finding.proof(found.steps if found else (), deadline)
+        checked = None if is_aside else finding.proof(found.steps if found else (), deadline)
     except Contradicted:
-        region, checked = Region((), (Piece.of(valid),)), None
+        region = Region((), (Piece.of(valid),))
     relation, piece = reading(problem, unknown, region, domain, valid)
     entry = problem.entry
     if entry and entry.meaning is Meaning.EXACT and piece and unknown == entry.usual:
@@ -235,7 +239,7 @@ def _require_gap(problem: Problem, deadline: Deadline) -> None:
         for large in (LARGE_SAMPLE, LARGE_SAMPLE**2):
             with suppress(InputError):
                 there = replace(bare, values=values).at(name, Number(Fraction(large)))
-                solved.append(solve_problem(there, deadline))
+                solved.append(solve_problem(there, deadline, is_aside=True))
         gaps = [float(each.value) for each in solved if each.value]
         shrinks = len(gaps) == 2 and gaps[1] < gaps[0]
         if shrinks and (is_consistent or 2 * gaps[1] * LARGE_SAMPLE**0.5 > gaps[0]):
@@ -281,7 +285,7 @@ def _typical(problem: Problem, deadline: Deadline) -> Solution | None:
             filled = problem
             for name in (name for name in problem.free if name != problem.unknown):
                 filled = filled.at(name, usual.get(name, _everyday(name, other)))
-            solution = solve_problem(filled, deadline)
+            solution = solve_problem(filled, deadline, is_aside=True)
             if solution.relation in (">=", "<="):
                 return solution
     return None

@@ -155,7 +155,7 @@ def slipped_answers(problem: Problem, deadline: Deadline | None = None) -> tuple
             continue
         try:
             changed = replace(problem, statement=statement)
-            solution = solve_problem(changed, deadline)
+            solution = solve_problem(changed, deadline, is_aside=True)
         except (InputError, Undefined, Unsettled):
             continue
         is_plausible = solution.relation == right.relation and not solution.vacuous
