@@ -19,7 +19,7 @@ from workbench.capacity.teaching.figure import sizes_figure
 from workbench.capacity.teaching.queries import label_queries
 from workbench.capacity.teaching.rules import TEACHING, HardTarget
 from workbench.capacity.teaching.search import Teacher
-from workbench.classes.kinds import FormulaClass, HypothesisClass
+from workbench.classes.kinds import FiniteClass, FormulaClass, HypothesisClass
 from workbench.classes.reading import Word
 from workbench.classes.wording import ROWS_SHOWN, hypothesis_text
 from workbench.deadline import Deadline
@@ -146,9 +146,10 @@ def _by_argument(cls: HypothesisClass, deadline: Deadline) -> Lessons:
     for proof in teaching_bounds(cls, deadline) if isinstance(cls, FormulaClass) else ():
         race.offer(proof)
     if not (race.best_lower or race.best_upper):
+        narrower = 'Give it a small finite domain, as in --where "x in 1..10".'
         raise InputError(
             f"{cls.name} cannot be listed, and no general argument about its teaching sets was "
-            'found. Give it a small finite domain, as in --where "x in 1..10".'
+            f"found. {'Try smaller sizes.' if isinstance(cls, FiniteClass) else narrower}"
         )
     tried = ("The functions cannot be listed, so only a few general arguments were tried.",)
     return Lessons(cls, race.best_lower, race.best_upper, None, tried=tried)
