@@ -16,7 +16,7 @@ from pathlib import Path
 
 from workbench.algebra.numbers.expansion import expand
 from workbench.deadline import Deadline
-from workbench.errors import InputError
+from workbench.errors import InputError, TimeUp
 from workbench.inequalities.implication.meaning import is_numerical
 from workbench.inequalities.implication.prover import Effort, follows
 from workbench.inequalities.proving import deciding
@@ -29,6 +29,7 @@ from workbench.proof.kernel import Rejected
 
 HERE = Path(__file__).parent
 ORACLE = runpy.run_path(str(HERE / "oracle.py"))
+BLIND_SECONDS = 5  # With no test of its goals, a search may chase a false one for ever.
 RELATIONS = "<", "<=", "<=", ">=", ">=", ">", "="
 ATOMS = "x", "x", "y", "n", "k", "x - 1", "-x", "x*y", "n - k", "n - 2", "1/2", "2", "0", "1"
 SHAPES = [
@@ -143,10 +144,9 @@ def judge(text, where, rng, steps):
     elif ORACLE["failure"](formula, given, rng) is None:
         return "true, by algebra" if follows(formula, given, deadline) else "not shown false"
     assert not follows(formula, given, deadline, effort=Effort.TANGENTS), (text, where)
-    with suppress(Rejected, Exhausted):
-        Blind(NUMERICAL[:0:-1] if rng.random() < 0.3 else NUMERICAL, deadline, steps).prove(
-            formula, given, 3
-        )
+    tactics = NUMERICAL[:0:-1] if rng.random() < 0.3 else NUMERICAL
+    with suppress(Rejected, Exhausted, TimeUp), (limit := Deadline(BLIND_SECONDS)).enforced():
+        Blind(tactics, limit, steps).prove(formula, given, 3)
         raise AssertionError(f"Proved: {text} where {where}")
     return "false, and not proved"
 

@@ -77,6 +77,8 @@ def _value(node, at):
             numbers = [value(each, at) for each in arguments]
             if function in ("exp", "factorial", "cosh") and abs(numbers[0]) > 10**6:
                 raise TooClose
+            if function == "tanh" and abs(numbers[0]) > 25:  # It would be taken for 1.
+                raise TooClose
             return (FUNCTIONS.get(function) or getattr(mpmath, function))(*numbers)
         case tree.BigOperator() | tree.Quantifier():
             return _fold(node, at)

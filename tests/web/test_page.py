@@ -338,6 +338,7 @@ def test_a_sheet_is_written_set_and_marked(page):
     assert "Exam" not in page.run("location.href")
 
     page.pick("#solutions", "")
+    page.sees("#preview", "Solution")  # Until then the page may shrink, and move the button.
     key = zipfile.ZipFile(io.BytesIO(page.download("#download")[1])).read("exam-answers.csv")
     code = key.decode().splitlines()[1].split(",")[1]
     page.click("#tab-marks")
