@@ -100,11 +100,13 @@ def simplified(term: Term, context: Context) -> Term:
     import sympy
 
     forms = []
-    for tidy in sympy.simplify, sympy.factor, lambda same: same:
-        with trying_sympy():
-            expression = _sympy(term, context)
-            tidied = _tree(expression if _is_steep(expression) else tidy(expression))
-            forms += [rewrite(tidied, _under_one_root), tidied]
+    with trying_sympy():
+        expression = _sympy(term, context)
+        tidies = () if _is_steep(expression) else (sympy.simplify, sympy.factor)
+        for tidy in *tidies, lambda same: same:
+            with trying_sympy():
+                tidied = _tree(tidy(expression))
+                forms += [rewrite(tidied, _under_one_root), tidied]
     return min([*forms, term], key=_length)
 
 

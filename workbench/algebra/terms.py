@@ -12,8 +12,11 @@ from typing import Any
 from workbench.notation.definitions import row
 from workbench.notation.symbols import UNIT, domain_of, symbols
 from workbench.notation.tree import (
+    ONE,
     RELATIONS,
     SIGNS,
+    TWO,
+    ZERO,
     Call,
     Comparison,
     N,
@@ -30,7 +33,6 @@ from workbench.notation.tree import (
 Summand = tuple[int, Term]
 Factor = tuple[Term, int]
 
-ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
 FLIPPED = {name: RELATIONS[frozenset(-sign for sign in signs)] for name, signs in SIGNS.items()}
 LOGARITHMS: dict[str, Term] = {"ln": Name("e"), "log2": TWO, "log10": Number(Fraction(10))}
 

@@ -277,7 +277,8 @@ def _typical(problem: Problem, deadline: Deadline) -> Solution | None:
     """The threshold at an everyday value of each other symbol that has none."""
     usual: dict[str, Term] = {}
     if entry := problem.entry:
-        example = solve_bound(entry.name, entry.example, entry.usual)
+        usual_problem = read_problem(entry.name, entry.example, unknown=entry.usual)
+        example = solve_problem(usual_problem, is_aside=True)
         assert example.value is not None
         usual |= {**example.problem.values, entry.usual: Number(example.value.number)}
     for other in TYPICAL_OTHERS:

@@ -5,7 +5,6 @@ A labelling is a bitmask: bit i is set when point i is positive.
 
 from dataclasses import dataclass
 
-from workbench.classes.bitmasks import flags_of
 from workbench.classes.kinds import Labelling, Witness
 from workbench.proof.kernel import Rejected
 
@@ -21,7 +20,7 @@ class Census:
 
 def to_bits(labelling: Labelling, size: int) -> str:
     """The labels from the first point to the last: "011"."""
-    return "".join(map(str, flags_of(labelling, size)))
+    return f"{labelling:0{size}b}"[: -size - 1 : -1]
 
 
 def from_bits(bits: object, size: int) -> Labelling:

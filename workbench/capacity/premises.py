@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.algebra.terms import number
 from workbench.capacity.arguments import counted
-from workbench.capacity.sizes.ranges import TWO, ZERO, folded
+from workbench.capacity.sizes.ranges import ZERO, folded
 from workbench.capacity.sizes.reading import require_in_order
 from workbench.capacity.sizes.statement import ForEverySize
 from workbench.capacity.statements import VC, Capacity
@@ -15,7 +15,7 @@ from workbench.classes.finite_formula import finite_view
 from workbench.classes.kinds import AnyClass, SizedClass
 from workbench.deadline import Deadline
 from workbench.document.model import Text
-from workbench.notation.tree import INFINITY, Call, Number, Operation, Term, rewrite, walk
+from workbench.notation.tree import INFINITY, TWO, Call, Number, Operation, Term, rewrite, walk
 from workbench.proof.kernel import Proof, Rejected, require
 
 

@@ -35,6 +35,7 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
             found["consistent"] = consistent_bounds(known.cls, limit)
     blocks: list[Block] = []
     fields, sampled = {}, Sampled(known, deadline)
+    given = result.argument_blocks() if found else ()
     for name, proofs in filter(lambda pair: pair[1], found.items()):
         below = [each for each in proofs if each.conclusion.lower != ZERO][:1]
         above = [each for each in proofs if each.conclusion.upper][:1]
@@ -51,7 +52,7 @@ def with_learners(result: EverySizeResult, deadline: Deadline) -> EverySizeResul
         )
         blocks += [Paragraph(NO_BETTER)] * (not below and lower != ZERO)
         for argument in (each.rule.show(each.conclusion) for each in below + above):
-            is_given = all(block in result.argument_blocks() for block in argument)
+            is_given = all(block in given for block in argument)
             blocks += (
                 [Paragraph("The upper bound is the one proved above.")] if is_given else argument
             )

@@ -17,7 +17,7 @@ from workbench.capacity.rivals.rules.shared import CONSISTENT, TEACHING
 from workbench.capacity.rivals.rules.upper import FewFunctions, FewPoints, Lesson
 from workbench.capacity.sizes.comparing import Sampled
 from workbench.capacity.sizes.definitions import Definition, Definitions, at, filled, spare_letters
-from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, Range, folded, rounded, total
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, folded, rounded, total
 from workbench.capacity.sizes.reading import formula_of, listed_values
 from workbench.capacity.sizes.shortlist import Shortlist, first_proof
 from workbench.capacity.sizes.statement import ForEverySize
@@ -26,7 +26,7 @@ from workbench.classes.sizes import as_sized
 from workbench.deadline import Deadline
 from workbench.errors import InputError
 from workbench.notation.parser import parse_term
-from workbench.notation.tree import Indexed, InRange, Name, Negative, Term, joined, substitute
+from workbench.notation.tree import TWO, Indexed, InRange, Name, Negative, Term, joined, substitute
 from workbench.proof.kernel import Proof, Rule
 
 MOST_GUESSES, MOST_EXAMPLES = 3000, 12

@@ -10,7 +10,7 @@ from workbench.algebra.terms import number
 from workbench.capacity.labellings.rules import Counted, Realised, on_grid
 from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
-from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, at_least, equal, is_met, rounded
+from workbench.capacity.sizes.ranges import ONE, ZERO, at_least, equal, is_met, rounded
 from workbench.capacity.sizes.statement import (
     ForEverySize,
     Sizes,
@@ -23,7 +23,7 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.errors import InputError
 from workbench.notation.parser import parse_term
-from workbench.notation.tree import Call, Formula, Name, Term, joined, names
+from workbench.notation.tree import TWO, Call, Formula, Name, Term, joined, names
 from workbench.proof.holds import Holds
 from workbench.proof.kernel import Basis, Proof, Rejected, Rule, require
 from workbench.solver.answers import TooComplex

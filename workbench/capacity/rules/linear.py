@@ -8,16 +8,7 @@ from workbench.capacity.reading.conjunctions import SWAP
 from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.features import Features, Reader, rank
 from workbench.capacity.sizes.independence import free_span
-from workbench.capacity.sizes.ranges import (
-    ONE,
-    TWO,
-    Range,
-    at_least,
-    folded,
-    mentions,
-    product,
-    total,
-)
+from workbench.capacity.sizes.ranges import ONE, Range, at_least, folded, mentions, product, total
 from workbench.capacity.sizes.reading import formula_of, require_in_order, without_not
 from workbench.capacity.sizes.statement import ForEverySize, SizedRule
 from workbench.capacity.statements import told
@@ -26,7 +17,16 @@ from workbench.classes.wording import formula
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import listed, say
-from workbench.notation.tree import Comparison, Formula, Indexed, Name, Operation, Quantifier, Term
+from workbench.notation.tree import (
+    TWO,
+    Comparison,
+    Formula,
+    Indexed,
+    Name,
+    Operation,
+    Quantifier,
+    Term,
+)
 from workbench.proof.kernel import Basis
 
 

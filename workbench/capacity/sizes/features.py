@@ -12,18 +12,18 @@ from typing import Any
 from workbench.algebra.numbers.constants import constant
 from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.facts import requirements
-from workbench.capacity.sizes.ranges import (
-    ONE,
-    TWO,
-    Range,
-    Ranges,
-    members,
-    mentions,
-    product,
-    total,
-)
+from workbench.capacity.sizes.ranges import ONE, Range, Ranges, members, mentions, product, total
 from workbench.notation import tree
-from workbench.notation.tree import BigOperator, Call, Comparison, Name, Operation, Term, substitute
+from workbench.notation.tree import (
+    TWO,
+    BigOperator,
+    Call,
+    Comparison,
+    Name,
+    Operation,
+    Term,
+    substitute,
+)
 
 MOST_SUMMANDS = 200
 HIGHEST_POWER = 4

@@ -15,12 +15,12 @@ from functools import reduce
 from workbench.algebra.numbers.constants import constant
 from workbench.capacity.sizes import facts
 from workbench.capacity.sizes.places import crossings
-from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, Range, at_least, equal, for_all
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, at_least, equal, for_all
 from workbench.capacity.sizes.values import Value, applied, times
 from workbench.capacity.statements import Query
 from workbench.deadline import Deadline
 from workbench.notation import tree
-from workbench.notation.tree import Binder, Call, Formula, Name, Operation, Term, substitute
+from workbench.notation.tree import TWO, Binder, Call, Formula, Name, Operation, Term, substitute
 from workbench.proof.kernel import require
 from workbench.solver.answers import Answer, Reply, TooComplex
 from workbench.solver.script import Script, every, no, some, stated

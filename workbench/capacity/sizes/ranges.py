@@ -15,6 +15,8 @@ from workbench.algebra.numbers.evaluation import is_true, rational
 from workbench.algebra.terms import add, factors, multiply, number, summands
 from workbench.algebra.terms import product as terms_product
 from workbench.notation.tree import (
+    ONE,
+    ZERO,
     Binder,
     Call,
     Comparison,
@@ -25,15 +27,12 @@ from workbench.notation.tree import (
     Negative,
     Node,
     Not,
-    Number,
     Quantifier,
     Term,
     joined,
     names,
 )
 from workbench.proof.kernel import require
-
-ZERO, ONE, TWO = (Number(Fraction(value)) for value in range(3))
 
 
 @dataclass(frozen=True)

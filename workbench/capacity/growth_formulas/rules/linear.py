@@ -20,7 +20,6 @@ from workbench.capacity.sizes.features import Features, Reader, Summand, rank
 from workbench.capacity.sizes.independence import free_span
 from workbench.capacity.sizes.ranges import (
     ONE,
-    TWO,
     ZERO,
     equal,
     folded,
@@ -45,7 +44,17 @@ from workbench.deadline import Deadline
 from workbench.document.model import Block, Callout, Text
 from workbench.document.prose import say
 from workbench.notation import tree
-from workbench.notation.tree import Comparison, Formula, Indexed, Name, Not, Number, Operation, Term
+from workbench.notation.tree import (
+    TWO,
+    Comparison,
+    Formula,
+    Indexed,
+    Name,
+    Not,
+    Number,
+    Operation,
+    Term,
+)
 from workbench.proof.kernel import Basis, Rejected, require
 from workbench.solver.polynomial import MAX_FACTORED_TERMS, Polynomial, Symbol, basis
 

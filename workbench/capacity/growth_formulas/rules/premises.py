@@ -11,7 +11,7 @@ from workbench.capacity.premises import for_all_sizes, require_hypotheses, shatt
 from workbench.capacity.reasons import Reasoned
 from workbench.capacity.rules.linear import FewFeatures, IndependentFunctions
 from workbench.capacity.sizes.definitions import require_letter
-from workbench.capacity.sizes.ranges import TWO, ZERO, folded
+from workbench.capacity.sizes.ranges import ZERO, folded
 from workbench.capacity.sizes.statement import ForEverySize, sized_example
 from workbench.capacity.statements import GROWTH, VC
 from workbench.capacity.vc.rules.theorems.alternation import SignChanges
@@ -19,7 +19,7 @@ from workbench.classes.wording import formula
 from workbench.deadline import Deadline
 from workbench.document.model import Block, Equation, Paragraph, Text
 from workbench.document.prose import say
-from workbench.notation.tree import INFINITY, Name, Operation
+from workbench.notation.tree import INFINITY, TWO, Name, Operation
 from workbench.proof.kernel import Basis, Proof, Rule
 
 

@@ -8,7 +8,6 @@ from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.sizes.facts import requirements
 from workbench.capacity.sizes.ranges import (
     ONE,
-    TWO,
     ZERO,
     Range,
     Ranges,
@@ -30,6 +29,7 @@ from workbench.deadline import Deadline
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import (
+    TWO,
     BigOperator,
     Call,
     Comparison,

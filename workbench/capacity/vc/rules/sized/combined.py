@@ -11,7 +11,6 @@ from workbench.capacity.reading.view import NotApplicable
 from workbench.capacity.rules.joining import Together
 from workbench.capacity.sizes.ranges import (
     ONE,
-    TWO,
     ZERO,
     Range,
     Ranges,
@@ -38,7 +37,16 @@ from workbench.document.model import Block, Paragraph, Text
 from workbench.document.prose import say
 from workbench.errors import InputError
 from workbench.notation import tree
-from workbench.notation.tree import Call, Comparison, Connective, Formula, Indexed, Name, Quantifier
+from workbench.notation.tree import (
+    TWO,
+    Call,
+    Comparison,
+    Connective,
+    Formula,
+    Indexed,
+    Name,
+    Quantifier,
+)
 from workbench.proof.kernel import Basis, Proof, require
 
 

@@ -10,7 +10,6 @@ from workbench.capacity.sizes.facts import requirements
 from workbench.capacity.sizes.features import Reader, rank
 from workbench.capacity.sizes.ranges import (
     ONE,
-    TWO,
     ZERO,
     Range,
     Ranges,
@@ -37,6 +36,7 @@ from workbench.document.model import Block, Equation, Paragraph
 from workbench.document.prose import say
 from workbench.notation import tree
 from workbench.notation.tree import (
+    TWO,
     BigOperator,
     Call,
     Comparison,

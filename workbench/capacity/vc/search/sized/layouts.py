@@ -13,13 +13,13 @@ from workbench.algebra.numbers.constants import constant
 from workbench.algebra.terms import number
 from workbench.capacity.sizes import ranges
 from workbench.capacity.sizes.definitions import Definition, Definitions
-from workbench.capacity.sizes.ranges import ONE, TWO, ZERO, Range, Ranges, equal, total
+from workbench.capacity.sizes.ranges import ONE, ZERO, Range, Ranges, equal, total
 from workbench.capacity.sizes.reading import formula_of, listed_values
 from workbench.capacity.vc.rules.sized.construction import Construction
 from workbench.classes.kinds import SizedClass
 from workbench.notation import tree
 from workbench.notation.parser import parse_term
-from workbench.notation.tree import Call, Comparison, Indexed, Name, Operation, Piecewise, Term
+from workbench.notation.tree import TWO, Call, Comparison, Indexed, Name, Operation, Piecewise, Term
 
 UNKNOWN = "#c"  # The start of the name of a number that is still to be found.
 # A coordinate's value on its own point's axis, and its value elsewhere.
